@@ -1,0 +1,130 @@
+//! One cone of a region.
+
+use core::f64::consts::TAU;
+
+use bevy::math::{DVec2, Vec2};
+
+use super::turn::FULL_TURN;
+
+/// The steps in a whole turn, for looking cones up. One is far less than `f32` can tell apart.
+pub(crate) const STEPS: u32 = 1 << 30;
+
+/// A [`turn`](super::turn::turn) in [`STEPS`].
+#[inline]
+pub(crate) fn step(turn: f64) -> u32 {
+    (turn * (f64::from(STEPS) / FULL_TURN)) as u32
+}
+
+/// What ends a [`Cone`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConeEnd<O> {
+    /// A wall of this owner. The cone is a triangle.
+    Wall(O),
+    /// An edge of the view's bounds. The cone is a triangle.
+    Bounds,
+    /// The view's range. The cone is a sector of a circle.
+    Range,
+    /// Nothing: the cone goes on for ever.
+    Open,
+}
+
+/// A wedge of a [`Region`](super::Region), from the view point out to the one thing that ends it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cone<O> {
+    /// The far corners, relative to the eye. Unit vectors if the cone is open.
+    pub(crate) first: DVec2,
+    pub(crate) last: DVec2,
+    /// The [`step`]s of its sides. They keep rising through a region, past [`STEPS`] if need be.
+    pub(crate) from: u32,
+    pub(crate) to: u32,
+    /// The slack of the wall that ends it.
+    pub(crate) slack: f32,
+    pub(crate) end: ConeEnd<O>,
+}
+
+impl<O: Copy> Cone<O> {
+    /// What ends it.
+    pub fn end(&self) -> ConeEnd<O> {
+        self.end
+    }
+
+    /// The owner of the wall that ends it, if a wall does.
+    pub fn owner(&self) -> Option<O> {
+        match self.end {
+            ConeEnd::Wall(owner) => Some(owner),
+            _ => None,
+        }
+    }
+
+    /// Its two far corners, counter-clockwise and relative to the view point. For an open cone
+    /// they are the unit directions of its sides.
+    pub fn corners(&self) -> [Vec2; 2] {
+        let (first, last) = (self.first.as_vec2(), self.last.as_vec2());
+        if self.is_triangle() && first.as_dvec2().perp_dot(last.as_dvec2()) < 0.0 {
+            // Rounding has turned a flat triangle over. A step or two turns it back.
+            let toward = self.first.dot(self.last).signum() as f32;
+            return [first, last + last.perp() * (4.0 * f32::EPSILON * toward)];
+        }
+        [first, last]
+    }
+
+    /// Its opening in radians: up to π for a triangle, and up to a whole turn otherwise.
+    pub fn angle(&self) -> f32 {
+        self.precise_angle() as f32
+    }
+
+    pub(crate) fn precise_angle(&self) -> f64 {
+        let angle = self.first.perp_dot(self.last).atan2(self.first.dot(self.last));
+        // The corners cannot tell no turn from a whole one, but the steps can.
+        let roughly = f64::from(self.to - self.from) / f64::from(STEPS) * TAU;
+        (angle + TAU * ((roughly - angle) / TAU).round()).max(0.0)
+    }
+
+    pub(crate) fn is_triangle(&self) -> bool {
+        matches!(self.end, ConeEnd::Wall(_) | ConeEnd::Bounds)
+    }
+
+    pub(crate) fn area(&self) -> f64 {
+        match self.end {
+            ConeEnd::Wall(_) | ConeEnd::Bounds => self.first.perp_dot(self.last).max(0.0) / 2.0,
+            ConeEnd::Range => self.precise_angle() * self.first.length_squared() / 2.0,
+            ConeEnd::Open => f64::INFINITY,
+        }
+    }
+
+    /// The square of the distance to its farthest point.
+    pub(crate) fn reach_squared(&self) -> f64 {
+        match self.end {
+            ConeEnd::Open => f64::INFINITY,
+            _ => self.first.length_squared().max(self.last.length_squared()),
+        }
+    }
+
+    /// Whether a point between its sides, relative to the eye, is inside it or on its end.
+    pub(crate) fn reaches(&self, point: DVec2) -> bool {
+        /// Lets a point that is exactly on the end count, though the corners are rounded.
+        const ROUNDING: f64 = 1.0 + 16.0 * f64::EPSILON;
+        // The distance alone settles it for an arc, and for a sliver whose end has no direction.
+        let is_near = point.length_squared() <= self.reach_squared() * ROUNDING;
+        let end = self.last - self.first;
+        is_near
+            && (!self.is_triangle() || point.perp_dot(end) <= self.first.perp_dot(end) * ROUNDING)
+    }
+
+    /// Points along its end from one side to the other, relative to the view point.
+    ///
+    /// A triangle gives its two corners. An arc gives points on its circle, at most `max_angle`
+    /// radians apart, and an open cone does the same on a circle of radius `horizon`.
+    pub fn rim(&self, max_angle: f32, horizon: f32) -> impl Iterator<Item = Vec2> + use<O> {
+        /// Keeps a tiny or NaN `max_angle` from asking for endless points.
+        const FINEST: f64 = TAU / 65_536.0;
+        let scale = if matches!(self.end, ConeEnd::Open) { horizon } else { 1.0 };
+        let angle = if self.is_triangle() { 0.0 } else { self.precise_angle() };
+        let parts = (angle / f64::from(max_angle).max(FINEST)).ceil() as u32;
+        let (start, [first, last]) = (self.first, self.corners());
+        let between = (1..parts).map(move |part| {
+            DVec2::from_angle(angle * f64::from(part) / f64::from(parts)).rotate(start).as_vec2()
+        });
+        [first].into_iter().chain(between).chain([last]).map(move |point| point * scale)
+    }
+}

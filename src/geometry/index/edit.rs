@@ -1,0 +1,122 @@
+//! Changing the shapes in a [`WallIndex`].
+
+use bevy::math::{Rect, Vec2};
+
+use super::{
+    Run, Shape, ShapeId, WallIndex,
+    run::{RUN_WALLS, simple_winding},
+};
+use crate::geometry::{
+    Blocks, Fill, Outline, Owner, Surface,
+    wall::{is_usable, slack_at},
+};
+
+/// A batch of changes to a [`WallIndex`], which ends when it is dropped.
+///
+/// Walls may cross, touch, overlap or repeat. Those of no length are dropped. So are those with an
+/// end that is not finite or is past [`MAX_COORDINATE`](crate::geometry::MAX_COORDINATE), and what
+/// is left of their shape is then thin, since it has no inside.
+pub struct IndexEdit<'a, O>(pub(super) &'a mut WallIndex<O>);
+
+impl<O> Drop for IndexEdit<'_, O> {
+    fn drop(&mut self) {
+        self.0.tree.settle();
+    }
+}
+
+impl<O: Owner> IndexEdit<'_, O> {
+    /// Adds a shape, given in world space.
+    pub fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
+        let empty =
+            Shape { surface, fill: Fill::None, slack: 0.0, bounds: Rect::EMPTY, first_run: None };
+        let shape = ShapeId(self.0.shapes.insert(empty));
+        self.replace(&shape, outline, surface);
+        shape
+    }
+
+    /// Moves or reshapes a shape.
+    pub fn replace(&mut self, shape: &ShapeId, outline: &Outline, surface: Surface<O>) {
+        let usable = outline.points().iter().filter(|point| is_usable(**point));
+        let is_whole = usable.clone().count() == outline.points().len();
+        let magnitude =
+            usable.fold(surface.magnitude, |most, point| point.abs().max_element().max(most));
+        let fill = if is_whole { outline.fill() } else { Fill::None };
+        let new = Shape {
+            surface,
+            fill,
+            slack: slack_at(magnitude),
+            bounds: Rect::EMPTY,
+            first_run: None,
+        };
+        let newest = core::mem::replace(&mut self.0.shapes[shape.0], new).first_run;
+        let mut spare = self.reverse_runs(newest);
+
+        let mut path = core::mem::take(&mut self.0.path);
+        for points in outline.paths().flat_map(|points| points.split(|point| !is_usable(*point))) {
+            path.clear();
+            // Adding zero turns -0 into 0, so that equal points have equal bits.
+            path.extend(points.iter().map(|point| *point + 0.0));
+            path.dedup();
+            if path.len() > 1 {
+                self.add_path(shape.0, &path, &mut spare);
+            }
+        }
+        self.0.path = path;
+        self.release_runs(spare);
+    }
+
+    /// Boxes that together hold the walls of a shape and their slack.
+    pub(crate) fn boxes(&self, shape: &ShapeId) -> impl Iterator<Item = Rect> {
+        let slack = self.0.shapes[shape.0].slack;
+        self.0.runs_of(shape.0).map(move |run| run.bounds(slack))
+    }
+
+    /// Removes a shape.
+    pub fn remove(&mut self, shape: ShapeId) {
+        self.release_runs(self.0.shapes[shape.0].first_run);
+        self.0.shapes.release(shape.0);
+    }
+
+    /// Cuts a path into runs of even length. They take over the `spare` runs, and with them their
+    /// places in the tree, which is what makes moving a shape cheap.
+    fn add_path(&mut self, id: u32, path: &[Vec2], spare: &mut Option<u32>) {
+        let WallIndex { tree, runs, shapes, .. } = &mut *self.0;
+        let shape = &mut shapes[id];
+        let winding =
+            if shape.surface.blocks == Blocks::Both { simple_winding(path) } else { None };
+        let walls = path.len() - 1;
+        let length = walls.div_ceil(walls.div_ceil(RUN_WALLS));
+        for start in (0..walls).step_by(length) {
+            let run =
+                Run::new(&path[start..=walls.min(start + length)], winding, id, shape.first_run);
+            let bounds = run.bounds(shape.slack);
+            let place = match *spare {
+                Some(place) => {
+                    *spare = core::mem::replace(&mut runs[place], run).next;
+                    place
+                }
+                None => runs.insert(run),
+            };
+            tree.set(place, bounds);
+            shape.bounds = shape.bounds.union(bounds);
+            shape.first_run = Some(place);
+        }
+    }
+
+    /// A shape lists its runs newest first. Turned round, each meets the walls that it held before.
+    fn reverse_runs(&mut self, mut next: Option<u32>) -> Option<u32> {
+        let mut reversed = None;
+        while let Some(run) = next {
+            next = core::mem::replace(&mut self.0.runs[run].next, reversed.replace(run));
+        }
+        reversed
+    }
+
+    fn release_runs(&mut self, mut next: Option<u32>) {
+        while let Some(run) = next {
+            next = self.0.runs[run].next;
+            self.0.tree.remove(run);
+            self.0.runs.release(run);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The wall index: shapes are cut into short runs of connected walls, which a wide tree holds.
+
+mod along;
+mod edit;
+mod node;
+mod run;
+mod slab;
+mod tree;
+
+use core::ops::ControlFlow;
+
+use bevy::math::{DVec2, Rect, Vec2, primitives::Segment2d};
+
+pub use self::edit::IndexEdit;
+use self::slab::Slab;
+pub(crate) use self::{
+    along::Track,
+    node::{Node, WIDTH, first_lanes, lanes},
+    run::{Run, Winding},
+    tree::Tree,
+};
+use super::{
+    Fill, Filter, Owner, Surface,
+    wall::{Wall, crosses_ray_from},
+};
+
+/// Names a shape in a [`WallIndex`]. Removing the shape uses it up.
+#[derive(Debug, PartialEq, Eq)]
+pub struct ShapeId(u32);
+
+/// What the walls of one outline share.
+#[derive(Clone, Debug)]
+pub(crate) struct Shape<O> {
+    pub surface: Surface<O>,
+    pub fill: Fill,
+    pub slack: f32,
+    /// The union of its runs' boxes.
+    pub bounds: Rect,
+    first_run: Option<u32>,
+}
+
+/// Every wall of a scene, ready for sweeps and rays. Shapes are inserted, moved and removed in
+/// place, and no answer depends on the order in which that happened.
+///
+/// ```
+/// use bevy::math::prelude::*;
+/// use bevy_visibility_2d::geometry::{Filter, Outline, Surface, WallIndex};
+///
+/// let mut walls = WallIndex::default();
+/// let shut = Outline::polyline([vec2(1., -1.), vec2(1., 1.)]);
+/// let door = walls.edit().insert(&shut, Surface::new("door"));
+/// assert!(!walls.is_clear(Vec2::ZERO, vec2(2., 0.), Filter::default()));
+///
+/// let open = Outline::polyline([vec2(1., -1.), vec2(3., -1.)]);
+/// walls.edit().replace(&door, &open, Surface::new("door"));
+/// assert!(walls.is_clear(Vec2::ZERO, vec2(2., 0.), Filter::default()));
+/// ```
+#[derive(Clone, Debug)]
+pub struct WallIndex<O> {
+    pub(crate) tree: Tree,
+    pub(crate) runs: Slab<Run>,
+    pub(crate) shapes: Slab<Shape<O>>,
+    /// The path that is being cut into runs.
+    path: Vec<Vec2>,
+}
+
+impl<O> Default for WallIndex<O> {
+    fn default() -> Self {
+        Self {
+            tree: Tree::default(),
+            runs: Slab::default(),
+            shapes: Slab::default(),
+            path: Vec::new(),
+        }
+    }
+}
+
+impl<O: Owner> WallIndex<O> {
+    /// Starts a batch of changes. One batch of many shapes is faster than many of one.
+    pub fn edit(&mut self) -> IndexEdit<'_, O> {
+        IndexEdit(self)
+    }
+
+    /// The walls of a shape, in no set order.
+    pub fn segments(&self, shape: &ShapeId) -> impl Iterator<Item = Segment2d> {
+        self.walls_of(shape.0).map(|wall| Segment2d::new(wall.a.as_vec2(), wall.b.as_vec2()))
+    }
+
+    /// Whether `point` is inside a filled shape whose paths are closed.
+    pub fn encloses(&self, shape: &ShapeId, point: Vec2) -> bool {
+        let Shape { fill, bounds, .. } = self.shapes[shape.0];
+        let crosses = |wall: &Wall<O>| crosses_ray_from(point.as_dvec2(), wall.a, wall.b);
+        fill != Fill::None
+            && bounds.contains(point)
+            && self.walls_of(shape.0).filter(crosses).count() % 2 == 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn wall(&self, run: &Run, lane: usize) -> Wall<O> {
+        let Shape { surface, fill, slack, .. } = &self.shapes[run.shape];
+        Wall {
+            a: run.point(lane).as_dvec2(),
+            b: run.point(lane + 1).as_dvec2(),
+            owner: surface.owner,
+            slack: f64::from(*slack),
+            blocks: surface.blocks,
+            fill: *fill,
+        }
+    }
+
+    pub(crate) fn walls_in(&self, run: &Run) -> impl Iterator<Item = Wall<O>> {
+        (0..run.walls.into()).map(move |lane| self.wall(run, lane))
+    }
+
+    pub(crate) fn walls_of(&self, shape: u32) -> impl Iterator<Item = Wall<O>> {
+        self.runs_of(shape).flat_map(|run| self.walls_in(run))
+    }
+
+    fn runs_of(&self, shape: u32) -> impl Iterator<Item = &Run> {
+        let run = |id: Option<u32>| id.map(|id| &self.runs[id]);
+        core::iter::successors(
+            run(self.shapes[shape].first_run),
+            move |previous| run(previous.next),
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn admits(&self, run: &Run, filter: Filter<O>) -> bool {
+        filter.admits(&self.shapes[run.shape].surface)
+    }
+
+    /// Visits the runs that may be within their slack of `point`.
+    pub(crate) fn runs_at(&self, point: DVec2, mut visit: impl FnMut(&Run)) {
+        let point = point.as_vec2();
+        let _ = self.tree.overlapping(Rect { min: point, max: point }, |run, _| {
+            visit(&self.runs[run]);
+            ControlFlow::Continue(())
+        });
+    }
+}

@@ -1,0 +1,241 @@
+//! A wide bounding-volume tree over numbered boxes, edited in place.
+//!
+//! All items sit at one depth, as in an R-tree, so no order of edits can unbalance it.
+
+use core::ops::ControlFlow;
+
+use bevy::math::Rect;
+
+use super::{
+    node::{Entry, Node, WIDTH, lanes},
+    slab::Slab,
+};
+
+/// Where an item is.
+#[derive(Clone, Copy, Debug, Default)]
+enum Home {
+    #[default]
+    Absent,
+    /// At this place in [`Tree::pending`].
+    Pending(u32),
+    Node(u32),
+}
+
+/// Boxes by number. The numbers should be small: they index a list.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tree {
+    pub nodes: Slab<Node>,
+    pub root: Option<u32>,
+    homes: Vec<Home>,
+    /// New items, which wait for [`Self::settle`] so that many can be packed at once.
+    pending: Vec<Entry>,
+    settled: usize,
+}
+
+impl Tree {
+    /// Adds an item or moves it. A new item is found only after [`Self::settle`].
+    pub fn set(&mut self, item: u32, bounds: Rect) {
+        if self.homes.len() <= item as usize {
+            self.homes.resize(item as usize + 1, Home::Absent);
+        }
+        match self.homes[item as usize] {
+            Home::Absent => {
+                self.homes[item as usize] = Home::Pending(self.pending.len() as u32);
+                self.pending.push((item, bounds));
+            }
+            Home::Pending(place) => self.pending[place as usize].1 = bounds,
+            Home::Node(id) => {
+                let node = &mut self.nodes[id];
+                let room = node.bounds();
+                if room.union(bounds) == room {
+                    node.set(node.lane_of(item), (item, bounds));
+                    self.refit(id);
+                } else {
+                    self.detach(id, item);
+                    self.descend((item, bounds));
+                }
+            }
+        }
+    }
+
+    pub fn remove(&mut self, item: u32) {
+        match self.homes.get_mut(item as usize).map(core::mem::take) {
+            None | Some(Home::Absent) => {}
+            Some(Home::Pending(place)) => {
+                self.pending.swap_remove(place as usize);
+                if let Some(&(moved, _)) = self.pending.get(place as usize) {
+                    self.homes[moved as usize] = Home::Pending(place);
+                }
+            }
+            Some(Home::Node(id)) => {
+                self.settled -= 1;
+                self.detach(id, item);
+            }
+        }
+    }
+
+    /// Places the new items: one by one if they are few, or else by packing the whole tree anew,
+    /// which is faster for each item and gives tighter boxes.
+    pub fn settle(&mut self) {
+        let mut entries = core::mem::take(&mut self.pending);
+        let repack = entries.len() * 4 > self.settled;
+        self.settled += entries.len();
+        if repack {
+            for (item, home) in (0..).zip(&self.homes) {
+                if let &Home::Node(id) = home {
+                    entries.push(self.nodes[id].entry(self.nodes[id].lane_of(item)));
+                }
+            }
+            self.nodes.clear();
+            let height = (entries.len() - 1).checked_ilog(WIDTH).unwrap_or(0);
+            self.root = Some(self.pack(&mut entries, height as u8));
+        } else {
+            entries.iter().for_each(|&entry| self.descend(entry));
+        }
+        entries.clear();
+        self.pending = entries;
+    }
+
+    /// Visits each item whose box overlaps or touches `area`, until `visit` breaks.
+    pub fn overlapping(
+        &self,
+        area: Rect,
+        mut visit: impl FnMut(u32, Rect) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.root.map_or(ControlFlow::Continue(()), |root| {
+            self.overlapping_under(root, area, &mut visit)
+        })
+    }
+
+    fn overlapping_under(
+        &self,
+        id: u32,
+        area: Rect,
+        visit: &mut impl FnMut(u32, Rect) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let node = &self.nodes[id];
+        lanes(node.overlaps(area)).try_for_each(|lane| match node.entry(lane) {
+            (item, bounds) if node.height == 0 => visit(item, bounds),
+            (child, _) => self.overlapping_under(child, area, visit),
+        })
+    }
+
+    /// Builds a subtree of the given height.
+    fn pack(&mut self, entries: &mut [Entry], height: u8) -> u32 {
+        let id = self.nodes.insert(Node::new(height));
+        self.pack_into(id, entries);
+        id
+    }
+
+    /// Halves `entries` until each part fits one child of the node `id`.
+    fn pack_into(&mut self, id: u32, entries: &mut [Entry]) {
+        let height = self.nodes[id].height;
+        let capacity = WIDTH.pow(height.into());
+        if height == 0 {
+            entries.iter().for_each(|&entry| self.adopt(id, entry));
+        } else if entries.len() <= capacity {
+            let child = self.pack(entries, height - 1);
+            self.adopt(id, (child, self.nodes[child].bounds()));
+        } else {
+            let (low, high) = halve(entries, entries.len().div_ceil(capacity) / 2 * capacity);
+            self.pack_into(id, low);
+            self.pack_into(id, high);
+        }
+    }
+
+    /// Takes an item down to the node whose box it widens least.
+    fn descend(&mut self, entry: Entry) {
+        let mut id = *self.root.get_or_insert_with(|| self.nodes.insert(Node::new(0)));
+        while self.nodes[id].height > 0 {
+            let cost = |(_, bounds): &Entry| {
+                let girth = bounds.size().element_sum();
+                // Of the boxes that already hold the item, the smallest wins.
+                bounds.union(entry.1).size().element_sum() - girth * 0.99
+            };
+            let costs = self.nodes[id].entries().map(|child| (cost(&child), child.0));
+            id = costs.min_by(|a, b| a.0.total_cmp(&b.0)).expect("empty nodes are removed").1;
+        }
+        self.attach(id, entry);
+    }
+
+    /// Adds a child to a node, which splits if it is full.
+    fn attach(&mut self, id: u32, entry: Entry) {
+        let Node { len, height, parent, .. } = self.nodes[id];
+        if usize::from(len) < WIDTH {
+            self.adopt(id, entry);
+            return self.refit(id);
+        }
+        let mut entries: [Entry; WIDTH + 1] =
+            core::array::from_fn(
+                |lane| if lane < WIDTH { self.nodes[id].entry(lane) } else { entry },
+            );
+        let (low, high) = halve(&mut entries, WIDTH / 2);
+        self.nodes[id] = Node { parent, ..Node::new(height) };
+        let sibling = self.nodes.insert(Node::new(height));
+        low.iter().for_each(|&entry| self.adopt(id, entry));
+        high.iter().for_each(|&entry| self.adopt(sibling, entry));
+
+        let parent = parent.unwrap_or_else(|| {
+            let root = self.nodes.insert(Node::new(height + 1));
+            self.adopt(root, (id, Rect::EMPTY));
+            *self.root.insert(root)
+        });
+        self.refit(id);
+        self.attach(parent, (sibling, self.nodes[sibling].bounds()));
+    }
+
+    /// Lists a child in a node that has room.
+    fn adopt(&mut self, id: u32, entry: Entry) {
+        let node = &mut self.nodes[id];
+        node.set(node.len.into(), entry);
+        node.len += 1;
+        match node.height {
+            0 => self.homes[entry.0 as usize] = Home::Node(id),
+            _ => self.nodes[entry.0].parent = Some(id),
+        }
+    }
+
+    /// Takes a child out of a node, which goes too if that empties it.
+    fn detach(&mut self, id: u32, child: u32) {
+        self.nodes[id].remove(child);
+        if self.nodes[id].len > 0 {
+            return self.refit(id);
+        }
+        self.nodes.release(id);
+        match self.nodes[id].parent {
+            Some(parent) => self.detach(parent, id),
+            None => self.root = None,
+        }
+    }
+
+    /// Brings the boxes above a node up to date.
+    fn refit(&mut self, mut id: u32) {
+        while let Some(parent) = self.nodes[id].parent {
+            let entry = (id, self.nodes[id].bounds());
+            let lane = self.nodes[parent].lane_of(id);
+            if self.nodes[parent].entry(lane) == entry {
+                return;
+            }
+            self.nodes[parent].set(lane, entry);
+            id = parent;
+        }
+    }
+}
+
+/// Numbers the boxes from zero.
+impl FromIterator<Rect> for Tree {
+    fn from_iter<T: IntoIterator<Item = Rect>>(boxes: T) -> Self {
+        let mut tree = Self { pending: (0..).zip(boxes).collect(), ..Self::default() };
+        tree.homes.resize(tree.pending.len(), Home::Absent);
+        tree.settle();
+        tree
+    }
+}
+
+/// Parts the first `count` entries from the rest, along the axis on which they are most spread.
+fn halve(entries: &mut [Entry], count: usize) -> (&mut [Entry], &mut [Entry]) {
+    let spread = entries.iter().fold(Rect::EMPTY, |all, entry| all.union_point(entry.1.center()));
+    let axis = spread.size().max_position();
+    entries.select_nth_unstable_by(count, |a, b| a.1.center()[axis].total_cmp(&b.1.center()[axis]));
+    entries.split_at_mut(count)
+}

@@ -1,0 +1,115 @@
+//! The paths of one shape, before they become walls.
+
+use bevy::{
+    math::{Affine2, Vec2},
+    reflect::Reflect,
+};
+
+/// Which side of an [`Outline`] is solid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum Fill {
+    /// Neither: its walls are thin.
+    #[default]
+    None,
+    /// Whatever is inside an odd number of its paths. They are closed, and may wind either way.
+    EvenOdd,
+    /// The left of each wall. The paths may be open, where other outlines of the same owner carry
+    /// on from them, as the chunks of a grid do.
+    Left,
+}
+
+/// The paths of one shape. Each pair of neighbouring points is a wall.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Outline {
+    points: Vec<Vec2>,
+    /// Where each path stops in `points`.
+    stops: Vec<usize>,
+    fill: Fill,
+}
+
+impl Outline {
+    /// An outline with no paths yet.
+    pub fn new(fill: Fill) -> Self {
+        Self { fill, ..Self::default() }
+    }
+
+    /// Thin walls from point to point. Repeat the first point to close the path.
+    pub fn polyline(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::new(Fill::None).with_path(points)
+    }
+
+    /// A filled polygon. It may wind either way, and cross itself.
+    pub fn polygon(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::new(Fill::EvenOdd).with_path(points)
+    }
+
+    /// Adds a path, such as a hole.
+    pub fn with_path(mut self, points: impl IntoIterator<Item = Vec2>) -> Self {
+        self.push_path(points);
+        self
+    }
+
+    /// Adds a path. Under [`Fill::EvenOdd`] it is closed if it is not already.
+    pub fn push_path(&mut self, points: impl IntoIterator<Item = Vec2>) {
+        let start = self.points.len();
+        self.points.extend(points);
+        if let [first, .., last] = self.points[start..]
+            && first != last
+            && self.fill == Fill::EvenOdd
+        {
+            self.points.push(first);
+        }
+        self.stops.push(self.points.len());
+    }
+
+    /// Adds the paths of another outline.
+    pub fn with_paths_of(self, other: &Self) -> Self {
+        other.paths().fold(self, |outline, path| outline.with_path(path.iter().copied()))
+    }
+
+    /// Removes the paths and sets the fill, but keeps the memory.
+    pub fn reset(&mut self, fill: Fill) {
+        self.points.clear();
+        self.stops.clear();
+        self.fill = fill;
+    }
+
+    /// Becomes `source` moved by `transform`. A mirror reverses the paths, so that what was on a
+    /// wall's left stays on its left.
+    pub fn set_transformed(&mut self, source: &Self, transform: Affine2) {
+        self.reset(source.fill);
+        // In f64, each point is rounded only once.
+        let transform = transform.as_daffine2();
+        let moved = |point: &Vec2| transform.transform_point2(point.as_dvec2()).as_vec2();
+        for path in source.paths() {
+            let start = self.points.len();
+            self.points.extend(path.iter().map(moved));
+            if transform.matrix2.determinant() < 0.0 {
+                self.points[start..].reverse();
+            }
+            self.stops.push(self.points.len());
+        }
+    }
+
+    /// Which side is solid.
+    pub fn fill(&self) -> Fill {
+        self.fill
+    }
+
+    /// The points of each path.
+    pub fn paths(&self) -> impl Iterator<Item = &[Vec2]> {
+        let starts = [0].into_iter().chain(self.stops.iter().copied());
+        // Reflection can write any `stops`, so they are not trusted.
+        starts.zip(&self.stops).filter_map(|(start, &stop)| self.points.get(start..stop))
+    }
+
+    /// Whether it has no path of two points or more.
+    pub fn is_empty(&self) -> bool {
+        self.paths().all(|path| path.len() < 2)
+    }
+
+    /// The points of all paths.
+    pub fn points(&self) -> &[Vec2] {
+        &self.points
+    }
+}

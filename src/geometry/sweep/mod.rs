@@ -1,0 +1,175 @@
+//! The sweep: from a view and the walls to the region that is seen.
+
+mod envelope;
+mod face;
+mod fan;
+mod slivers;
+
+use bevy::math::{Rect, vec2};
+
+use self::{envelope::Envelope, face::Faces, fan::Fan};
+use super::{
+    Filter, Owner, Region, View, WallIndex, aperture::Aperture, cull::Cull, ray::Sight, wall::Wall,
+};
+
+/// One bridge nearly always shuts a whole sliver. This bounds the work where many cracks line up.
+const MAX_BRIDGING_ROUNDS: usize = 16;
+
+/// Sweeps a [`WallIndex`], and keeps its buffers so that later sweeps allocate nothing.
+///
+/// ```
+/// use bevy::math::prelude::*;
+/// use bevy_visibility_2d::geometry::{Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
+///
+/// let mut walls = WallIndex::default();
+/// let room = Outline::polygon([vec2(0., 0.), vec2(4., 0.), vec2(4., 3.), vec2(0., 3.)]);
+/// walls.edit().insert(&room, Surface::new("room"));
+///
+/// let (mut sweeper, mut region) = (Sweeper::default(), Region::default());
+/// for eye in [vec2(1., 1.), vec2(3., 2.)] {
+///     sweeper.sweep(&walls, &View::from_point(eye), Filter::default(), &mut region);
+///     assert_eq!(region.area(), 12.);
+/// }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sweeper<O> {
+    aperture: Aperture<O>,
+    cull: Cull,
+    faces: Faces<O>,
+    envelope: Envelope,
+    fan: Fan,
+    bridges: Vec<Wall<O>>,
+}
+
+impl<O> Default for Sweeper<O> {
+    fn default() -> Self {
+        Self {
+            aperture: Aperture::default(),
+            cull: Cull::default(),
+            faces: Faces::default(),
+            envelope: Envelope::default(),
+            fan: Fan::default(),
+            bridges: Vec::new(),
+        }
+    }
+}
+
+impl<O: Owner> Sweeper<O> {
+    /// Overwrites `region` with what is seen from `view`. It is empty if the view has a
+    /// [fault](View::fault).
+    pub fn sweep(
+        &mut self,
+        walls: &WallIndex<O>,
+        view: &View,
+        filter: Filter<O>,
+        region: &mut Region<O>,
+    ) {
+        if !self.aim(walls, view, filter, region) {
+            return;
+        }
+        self.cull.run(walls, view, self.aperture.windows(), filter);
+        self.cull.for_each(|run, lane| {
+            if let Some(face) = self.faces.add_wall(&walls.wall(&walls.runs[run], lane)) {
+                self.envelope.add(&self.faces, face);
+            }
+        });
+        self.finish(walls, view, filter, region);
+    }
+
+    /// Starts a sweep with no walls, and says whether anything can be seen.
+    fn aim(
+        &mut self,
+        walls: &WallIndex<O>,
+        view: &View,
+        filter: Filter<O>,
+        region: &mut Region<O>,
+    ) -> bool {
+        region.cones.clear();
+        region.eye = if view.eye.is_finite() { view.eye } else { Default::default() };
+        if view.fault().is_some() {
+            return false;
+        }
+        self.aperture.aim(walls, view, filter, |_| true);
+        self.faces.reset(view.eye.as_dvec2());
+        self.envelope.clear();
+        self.bridges.clear();
+        if let Some(Rect { min, max }) = view.finite_bounds() {
+            let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min]
+                .map(|corner| corner.as_dvec2());
+            for side in corners.array_windows() {
+                if let Some(face) = self.faces.add(*side, None, 0.0) {
+                    self.envelope.add(&self.faces, face);
+                }
+            }
+        }
+        self.aperture.windows().is_none_or(|windows| !windows.is_empty())
+    }
+
+    /// Sweeps the walls that were added, and again with bridges for as long as sight finds cracks.
+    fn finish(
+        &mut self,
+        walls: &WallIndex<O>,
+        view: &View,
+        filter: Filter<O>,
+        region: &mut Region<O>,
+    ) {
+        for _ in 0..MAX_BRIDGING_ROUNDS {
+            self.envelope.sweep(&mut self.faces);
+            let (spans, windows) = (self.envelope.spans(), self.aperture.windows());
+            self.fan.spread(&self.faces, spans, view.range.into(), windows, &mut region.cones);
+            if !self.bridge_cracks(walls, filter, region) {
+                return;
+            }
+        }
+    }
+
+    /// Adds a bridge over each crack that the region has slipped through, and says if there were any.
+    fn bridge_cracks(
+        &mut self,
+        index: &WallIndex<O>,
+        filter: Filter<O>,
+        region: &Region<O>,
+    ) -> bool {
+        let eye = self.faces.eye;
+        let sight = Sight { index, filter, eye, near: &self.aperture, far: None };
+        let underfoot = self.aperture.spokes().fold(0.0, |most, spoke| spoke.slack.max(most));
+        let known = self.bridges.len();
+        slivers::find(&region.cones, underfoot, |direction, reach| {
+            let step = direction.length().max(eye.abs().max_element());
+            let stop = sight.first_stop(eye, eye + direction.normalize() * step, reach / step);
+            let bridge = stop.filter(|stop| stop.is_bridge).map(|stop| stop.wall);
+            self.bridges.extend(bridge.filter(|bridge| !self.bridges[..known].contains(bridge)));
+        });
+        for bridge in &self.bridges[known..] {
+            if let Some(face) = self.faces.add_wall(bridge) {
+                self.envelope.add(&self.faces, face);
+            }
+        }
+        self.bridges.len() > known
+    }
+}
+
+#[cfg(test)]
+impl<O: Owner> Sweeper<O> {
+    /// The same sweep over every wall of `shapes`, to show that the cull changes nothing.
+    pub(super) fn sweep_unculled(
+        &mut self,
+        walls: &WallIndex<O>,
+        shapes: u32,
+        view: &View,
+        region: &mut Region<O>,
+    ) {
+        if self.aim(walls, view, Filter::default(), region) {
+            let eye = self.faces.eye;
+            for wall in (0..shapes).flat_map(|shape| walls.walls_of(shape)) {
+                if wall.faces(eye)
+                    && !wall.carries(eye)
+                    && let Some(face) = self.faces.add_wall(&wall)
+                {
+                    self.envelope.add(&self.faces, face);
+                }
+            }
+            self.finish(walls, view, Filter::default(), region);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Seeded property tests against brute force. Set `SEEDS` to try more cases than CI does.
+
+mod cracks;
+mod intersect;
+mod oracle;
+mod rays;
+mod scenes;
+mod sweep;
+
+use fastrand::Rng;
+
+/// A generator for each of `count` seeds. A failing test's output ends with the seed to look at.
+fn seeds(count: u64) -> impl Iterator<Item = Rng> {
+    let count =
+        std::env::var("SEEDS").map_or(count, |count| count.parse().expect("SEEDS is a number"));
+    (0..count).inspect(|seed| println!("seed {seed}")).map(Rng::with_seed)
+}

@@ -1,0 +1,82 @@
+//! Visibility by brute force. It shares no code with the sweep.
+
+use bevy::math::{DVec2, Vec2};
+
+use super::scenes::Scene;
+use crate::geometry::{Fill, View};
+
+/// The oracle gives no answer this close to a region's edge, relative to the distance from the eye.
+const DOUBT: f64 = 1e-9;
+
+/// How many times `direction` it is from `eye` to each wall that the ray meets, with its owner.
+/// `None` if the ray all but touches an end.
+pub fn hits(scene: &Scene, eye: Vec2, direction: DVec2) -> Option<Vec<(f64, usize)>> {
+    let mut hits = Vec::new();
+    for (owner, a, b) in scene.walls() {
+        let (a, b) = (a.as_dvec2() - eye.as_dvec2(), b.as_dvec2() - eye.as_dvec2());
+        if a.perp_dot(b) == 0.0 {
+            continue;
+        }
+        let grazes = |end: DVec2| {
+            end.dot(direction) > 0.0
+                && end.normalize().perp_dot(direction.normalize()).abs() < DOUBT
+        };
+        if grazes(a) || grazes(b) {
+            return None;
+        }
+        let distance = a.perp_dot(b) / direction.perp_dot(b - a);
+        if direction.perp_dot(a).signum() != direction.perp_dot(b).signum() && distance > 0.0 {
+            hits.push((distance, owner));
+        }
+    }
+    Some(hits)
+}
+
+pub fn nearest(hits: &[(f64, usize)]) -> f64 {
+    hits.iter().fold(f64::INFINITY, |nearest, hit| nearest.min(hit.0))
+}
+
+/// Whether `point` is seen, unless it is too close to call.
+pub fn sees(scene: &Scene, view: &View, point: Vec2) -> Option<bool> {
+    let offset = point.as_dvec2() - view.eye.as_dvec2();
+    let off_axis =
+        view.facing.as_dvec2().perp_dot(offset).atan2(view.facing.as_dvec2().dot(offset)).abs();
+    // Each is positive where the point is seen.
+    let mut margins = vec![
+        nearest(&hits(scene, view.eye, offset)?) - 1.0,
+        f64::from(view.range) / offset.length() - 1.0,
+        (f64::from(view.field_of_view) / 2.0 - off_axis) / 16.0,
+    ];
+    if let Some(bounds) = view.bounds {
+        margins.push(
+            f64::from((point - bounds.min).min(bounds.max - point).min_element()) / offset.length(),
+        );
+        margins.push(if bounds.contains(view.eye) { 1.0 } else { -1.0 });
+    }
+    for outline in scene.outlines.iter().filter(|outline| outline.fill() == Fill::EvenOdd) {
+        let walls = || {
+            outline.paths().flat_map(|path| {
+                path.array_windows()
+                    .map(|ends: &[Vec2; 2]| ends.map(|end| end.as_dvec2() - view.eye.as_dvec2()))
+            })
+        };
+        // An eye on the edge does not see a point if the first step toward it is inside.
+        if walls().any(|[a, b]| a != b && a.perp_dot(b) == 0.0 && a.dot(b) <= 0.0) {
+            if walls().any(|[a, b]| {
+                [a, b].iter().any(|end| {
+                    *end != DVec2::ZERO && end.normalize().perp_dot(offset.normalize()).abs() < 1e-6
+                })
+            }) {
+                return None;
+            }
+            let step = offset.normalize() * 1e-6;
+            let crosses = |[a, b]: &[DVec2; 2]| {
+                (a.y > step.y) != (b.y > step.y)
+                    && a.x + (step.y - a.y) / (b.y - a.y) * (b.x - a.x) > step.x
+            };
+            margins.push(if walls().filter(crosses).count() % 2 == 0 { 1.0 } else { -1.0 });
+        }
+    }
+    let margin = margins.into_iter().fold(f64::INFINITY, f64::min);
+    (offset != DVec2::ZERO && margin.abs() > DOUBT).then_some(margin > 0.0)
+}

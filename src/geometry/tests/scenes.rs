@@ -1,0 +1,140 @@
+//! Random scenes.
+
+use core::f32::consts::TAU;
+
+use bevy::math::{Rect, Vec2, vec2};
+use fastrand::Rng;
+
+use crate::geometry::{Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
+
+/// Outlines, each owned by its place in the list.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub outlines: Vec<Outline>,
+    /// Points lie within this of the origin.
+    pub size: f32,
+    /// Whether points are whole numbers, so that ties are everywhere.
+    pub is_lattice: bool,
+}
+
+impl Scene {
+    /// A soup, a lattice, a town or a tangle.
+    pub fn any(rng: &mut Rng) -> Self {
+        [Self::soup, Self::lattice, Self::town, Self::tangle][rng.usize(..4)](rng)
+    }
+
+    /// Lines and polygons that cross freely.
+    pub fn soup(rng: &mut Rng) -> Self {
+        let mut scene = Self { outlines: Vec::new(), size: 100.0, is_lattice: false };
+        for _ in 0..rng.usize(..60) {
+            let (centre, spread) = (scene.point(rng), rng.f32().powi(2));
+            let points: Vec<_> =
+                (0..rng.usize(2..10)).map(|_| centre + scene.point(rng) * spread).collect();
+            scene.outlines.push(if rng.bool() {
+                Outline::polyline(points)
+            } else {
+                Outline::polygon(points)
+            });
+        }
+        scene
+    }
+
+    /// Lines, polygons and tiles on a few whole numbers.
+    pub fn lattice(rng: &mut Rng) -> Self {
+        let mut scene = Self { outlines: Vec::new(), size: rng.u8(2..7).into(), is_lattice: true };
+        for _ in 0..rng.usize(..24) {
+            let points: Vec<_> = (0..rng.usize(2..5)).map(|_| scene.point(rng)).collect();
+            scene.outlines.push(match rng.u8(..6) {
+                0 => Outline::polygon(points),
+                1 | 2 => rectangle(Rect::from_corners(points[0], points[0] + 1.0)),
+                _ => Outline::polyline(points),
+            });
+        }
+        scene
+    }
+
+    /// Hundreds of simple shapes, coarse and fine, most of them hidden: work for the cull.
+    pub fn town(rng: &mut Rng) -> Self {
+        let mut scene = Self { outlines: Vec::new(), size: 500.0, is_lattice: false };
+        for _ in 0..rng.usize(50..300) {
+            let (centre, radius) = (scene.point(rng), 2.0 + 60.0 * rng.f32().powi(4));
+            let (sides, way) =
+                (3 + (rng.f32().powi(8) * 150.0) as u16, if rng.bool() { TAU } else { -TAU });
+            let corner = |side| {
+                centre
+                    + Vec2::from_angle(way * f32::from(side) / f32::from(sides))
+                        * radius
+                        * (0.8 + 0.2 * rng.f32())
+            };
+            scene.outlines.push(Outline::polygon((0..sides).map(corner)));
+        }
+        scene
+    }
+
+    /// Long lines that nearly all overlap as seen from the middle, many through common points.
+    pub fn tangle(rng: &mut Rng) -> Self {
+        let mut scene = Self { outlines: Vec::new(), size: 12.0, is_lattice: true };
+        for _ in 0..rng.usize(40..200) {
+            let (through, along) = (scene.point(rng), scene.point(rng) * 4.0);
+            scene.outlines.push(Outline::polyline([through - along, through + along]));
+        }
+        scene
+    }
+
+    pub fn point(&self, rng: &mut Rng) -> Vec2 {
+        let point = (vec2(rng.f32(), rng.f32()) * 2.0 - 1.0) * self.size;
+        if self.is_lattice { point.round() } else { point }
+    }
+
+    /// A view that has each of the limits half of the time.
+    pub fn view(&self, rng: &mut Rng) -> View {
+        let mut view = View::from_point(self.point(rng) * if rng.bool() { 1.0 } else { 0.5 });
+        if rng.bool() {
+            view.range = self.point(rng).length().max(1.0);
+        }
+        if rng.bool() {
+            view.facing =
+                Some(self.point(rng)).filter(|facing| *facing != Vec2::ZERO).unwrap_or(Vec2::X);
+            view.field_of_view =
+                if rng.bool() { TAU * rng.f32() } else { TAU / 4.0 * f32::from(rng.u8(1..4)) };
+        }
+        if rng.bool() {
+            view.bounds =
+                Some(Rect::from_corners(-self.point(rng).abs() - 1.0, self.point(rng).abs() + 1.0));
+        }
+        view
+    }
+
+    pub fn walls(&self) -> impl Iterator<Item = (usize, Vec2, Vec2)> {
+        let paths = self
+            .outlines
+            .iter()
+            .enumerate()
+            .flat_map(|(owner, outline)| outline.paths().map(move |path| (owner, path)));
+        paths.flat_map(|(owner, path)| path.array_windows().map(move |&[a, b]| (owner, a, b)))
+    }
+
+    pub fn index(&self) -> WallIndex<usize> {
+        index_of(&self.outlines)
+    }
+}
+
+pub fn index_of(outlines: &[Outline]) -> WallIndex<usize> {
+    let mut index = WallIndex::default();
+    let mut edit = index.edit();
+    for (owner, outline) in outlines.iter().enumerate() {
+        edit.insert(outline, Surface::new(owner));
+    }
+    drop(edit);
+    index
+}
+
+pub fn rectangle(Rect { min, max }: Rect) -> Outline {
+    Outline::polygon([min, vec2(max.x, min.y), max, vec2(min.x, max.y)])
+}
+
+pub fn sweep(index: &WallIndex<usize>, view: &View) -> Region<usize> {
+    let mut region = Region::default();
+    Sweeper::default().sweep(index, view, Filter::default(), &mut region);
+    region
+}

@@ -1,0 +1,122 @@
+//! One wall, and what it shares with the others of its shape.
+
+use core::cmp::Ordering;
+
+use bevy::math::{DVec2, Vec2};
+
+use super::{
+    Fill,
+    exact::{orient, same_side},
+};
+
+/// The largest coordinate of a wall or a view point. Sums of a few still fit an `f32`.
+pub const MAX_COORDINATE: f32 = 1e36;
+
+/// The slack in steps of `f32`. Placing two tiles under a rotated parent parts them by up to five.
+const SLACK_STEPS: f32 = 8.0;
+
+/// Whether a point is finite and within [`MAX_COORDINATE`].
+#[inline]
+pub(crate) fn is_usable(point: Vec2) -> bool {
+    point.abs().cmple(Vec2::splat(MAX_COORDINATE)).all()
+}
+
+/// How wide a crack rounding can leave between shapes placed with numbers up to `magnitude`.
+pub(crate) fn slack_at(magnitude: f32) -> f32 {
+    let magnitude = magnitude.min(MAX_COORDINATE);
+    SLACK_STEPS * (magnitude.next_up() - magnitude)
+}
+
+/// Whether the wall from `a` to `b` crosses the ray from `point` that runs just below +X. An odd
+/// number of a closed outline's walls do when the point is inside it.
+pub(crate) fn crosses_ray_from(point: DVec2, a: DVec2, b: DVec2) -> bool {
+    let rises = b.y >= point.y;
+    rises != (a.y >= point.y) && same_side(orient(a, b, point), b.y - a.y)
+}
+
+/// Names the shape that a wall belongs to. The plugin uses `Entity`.
+///
+/// The order settles which of two identical walls is the one that is seen.
+pub trait Owner: Copy + Ord {}
+
+impl<T: Copy + Ord> Owner for T {}
+
+/// The viewers that a wall blocks, by the side of it that they are on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Blocks {
+    /// Those on either side.
+    #[default]
+    Both,
+    /// Those on its left. Under [`Fill::Left`] they are inside the shape.
+    Left,
+    /// Those on its right.
+    Right,
+}
+
+/// All that the index needs to know of a shape, apart from its [`Outline`](super::Outline).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface<O> {
+    /// Whose walls they are.
+    pub owner: O,
+    /// A bit mask. The walls block when it shares a bit with the [`Filter`](super::Filter)'s.
+    pub layers: u32,
+    /// Whether the walls block one way or both.
+    pub blocks: Blocks,
+    /// The largest number that went into placing the shape, such as a far parent's translation.
+    /// The slack follows this or the largest coordinate, whichever is greater.
+    pub magnitude: f32,
+}
+
+impl<O> Surface<O> {
+    /// Two-sided walls on every layer.
+    pub fn new(owner: O) -> Self {
+        Self { owner, layers: u32::MAX, blocks: Blocks::Both, magnitude: 0.0 }
+    }
+}
+
+/// One segment of a shape, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wall<O> {
+    pub a: DVec2,
+    pub b: DVec2,
+    pub owner: O,
+    /// Gaps up to this wide are rounding, and shut.
+    pub slack: f64,
+    pub blocks: Blocks,
+    pub fill: Fill,
+}
+
+impl<O: Owner> Wall<O> {
+    /// Whether it can hide anything from `eye`, as far as one-way walls go.
+    pub fn faces(&self, eye: DVec2) -> bool {
+        match self.blocks {
+            Blocks::Both => true,
+            Blocks::Left => orient(self.a, self.b, eye) >= 0.0,
+            Blocks::Right => orient(self.a, self.b, eye) <= 0.0,
+        }
+    }
+
+    /// The point of it that is nearest to `point`. An end is returned bit for bit.
+    pub fn nearest(&self, point: DVec2) -> DVec2 {
+        let along = self.b - self.a;
+        match along.dot(point - self.a) / along.length_squared() {
+            t if t >= 1.0 => self.b,
+            t if t > 0.0 => self.a + along * t,
+            _ => self.a,
+        }
+    }
+
+    /// Whether a viewer at `eye` stands on it, and so sees only away from its solid side.
+    #[inline]
+    pub fn carries(&self, eye: DVec2) -> bool {
+        self.fill != Fill::None
+            && self.nearest(eye).distance_squared(eye) <= self.slack * self.slack
+    }
+
+    /// An order that does not depend on how walls got into the index.
+    pub fn tie(&self, other: &Self) -> Ordering {
+        let ends = |wall: &Self| [wall.a.x, wall.a.y, wall.b.x, wall.b.y];
+        let by_place = ends(self).partial_cmp(&ends(other)).unwrap_or(Ordering::Equal);
+        by_place.then(self.owner.cmp(&other.owner)).then(self.slack.total_cmp(&other.slack))
+    }
+}

@@ -1,0 +1,30 @@
+#![doc = include_str!("../docs/manual.md")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+pub mod geometry;
+mod occluder;
+mod plane;
+mod plugin;
+#[cfg(feature = "render")]
+mod render;
+mod schedule;
+mod viewer;
+
+#[cfg(feature = "render")]
+pub use self::render::*;
+pub use self::{
+    occluder::{Occluder, OccluderLayers, OccluderShape, OneWay},
+    plugin::{ScheduledVisibilityPlugin, VisibilityPlugin},
+    schedule::{SightSystems, UpdateSight},
+    viewer::{Viewer, VisibleRegion},
+};
+
+/// The usual imports. It shares no name with Bevy's prelude or lyon's.
+pub mod prelude {
+    #[cfg(feature = "render")]
+    pub use crate::{ConeMesh, NoConeMesh, SightGizmos, SightGizmosPlugin};
+    pub use crate::{
+        Occluder, OccluderLayers, OccluderShape, OneWay, SightSystems, UpdateSight, Viewer,
+        VisibilityPlugin, VisibleRegion,
+    };
+}

@@ -1,0 +1,83 @@
+//! Keeps the roster in step with which entities are occluders, and what sources they have.
+//!
+//! Observers do the noticing: `RemovedComponents` expires between fixed steps, and misses `Disabled`.
+
+use bevy::{
+    ecs::{
+        component::ComponentId, entity::EntityHashSet, entity_disabling::Disabled, query::Allow,
+    },
+    prelude::*,
+};
+
+use super::{
+    Occluder, OccluderLayers, OneWay, Roster,
+    roster::{Mistake, Source},
+};
+
+#[derive(Resource, Default)]
+pub(super) struct Choices {
+    /// The component by which each source is known.
+    claims: Vec<(Source, ComponentId)>,
+    /// The occluders that have gained or lost a component that matters.
+    noticed: EntityHashSet,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Choices>();
+    watch::<Occluder>(app);
+    watch::<Disabled>(app);
+    watch::<OccluderLayers>(app);
+    watch::<OneWay>(app);
+}
+
+/// Makes `source` a candidate for the occluders that have the component `C`.
+pub(super) fn claim<C: Component>(app: &mut App, source: Source) {
+    let component = app.world_mut().register_component::<C>();
+    app.world_mut().resource_mut::<Choices>().claims.push((source, component));
+    watch::<C>(app);
+}
+
+fn watch<C: Component>(app: &mut App) {
+    app.add_observer(notice::<Add, C>).add_observer(notice::<Remove, C>);
+}
+
+fn notice<E: EntityEvent, C: Component>(
+    event: On<E, C>,
+    occluders: Query<(), (With<Occluder>, Allow<Disabled>)>,
+    mut choices: ResMut<Choices>,
+) {
+    if occluders.contains(event.event_target()) {
+        choices.noticed.insert(event.event_target());
+    }
+}
+
+pub(super) fn choose_sources(world: &mut World) {
+    let noticed = core::mem::take(&mut world.resource_mut::<Choices>().noticed);
+    for entity in noticed {
+        let claims = &world.resource::<Choices>().claims;
+        let occluder = world
+            .get_entity(entity)
+            .ok()
+            .filter(|it| it.contains::<Occluder>() && !it.contains::<Disabled>());
+        let source = occluder.map(|it| {
+            claims.iter().filter(|claim| it.contains_id(claim.1)).map(|claim| claim.0).min()
+        });
+
+        let mut roster = world.resource_mut::<Roster>();
+        let Some(source) = source else {
+            roster.keep_parts(entity, 0);
+            roster.records.remove(&entity);
+            continue;
+        };
+        if core::mem::replace(&mut roster.records.entry(entity).or_default().source, source)
+            != source
+        {
+            roster.keep_parts(entity, 0);
+        }
+        match source {
+            Some(source) => roster.unread.push((source, entity)),
+            None => roster.warn(entity, Mistake::NoSource),
+        }
+        roster.touched.push(entity);
+    }
+}

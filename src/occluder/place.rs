@@ -1,0 +1,90 @@
+//! Puts the outlines of occluders where their transforms say.
+
+use bevy::{math::Affine2, prelude::*};
+
+use super::{
+    Occluder, OccluderLayers, OneWay, Roster, Walls,
+    roster::{Mistake, Part, Placement},
+};
+use crate::{
+    geometry::{Blocks, Outline, Surface, is_usable},
+    plane::Planar,
+};
+
+type Moved =
+    (With<Occluder>, Or<(Changed<GlobalTransform>, Changed<OccluderLayers>, Changed<OneWay>)>);
+
+pub(super) fn place_walls(
+    roster: ResMut<Roster>,
+    mut walls: ResMut<Walls>,
+    moved: Query<Entity, Moved>,
+    placements: Placements,
+    mut placed: Local<Outline>,
+) {
+    let Roster { records, touched, dropped, .. } = roster.into_inner();
+    let mut edit = walls.edit();
+    dropped.drain(..).for_each(|shape| edit.remove(shape));
+
+    for entity in moved.iter().chain(touched.drain(..)) {
+        let Some(record) = records.get_mut(&entity) else { continue };
+        // `Changed<GlobalTransform>` also fires when nothing has moved.
+        let placement = placements.of(entity);
+        let mut is_finite = true;
+        let mut place = |part: &mut Part| {
+            placed.set_transformed(part.outline_for(placement.surface.blocks), placement.transform);
+            is_finite &= placed.points().iter().all(|point| is_usable(*point));
+            edit.set(&mut part.placed, &placed, placement.surface);
+        };
+        if record.placement.replace(placement) == Some(placement) {
+            record.fresh_parts.iter().for_each(|part| place(&mut record.parts[*part as usize]));
+        } else {
+            record.parts.iter_mut().for_each(place);
+        }
+        record.fresh_parts.clear();
+        if !is_finite {
+            record.warn(entity, Mistake::NotFinite);
+        }
+    }
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub(super) struct Placements<'w, 's> {
+    settings: Query<'w, 's, (Option<&'static OccluderLayers>, Option<&'static OneWay>)>,
+    transforms: Query<'w, 's, (&'static GlobalTransform, Option<&'static ChildOf>)>,
+}
+
+impl Placements<'_, '_> {
+    fn of(&self, entity: Entity) -> Placement {
+        let (layers, one_way) = self.settings.get(entity).unwrap_or_default();
+        let own = self.transforms.get(entity).ok();
+        // A far parent leaves its rounding in a child, even one that it puts near the origin.
+        let lineage = core::iter::successors(own, |(_, child_of)| {
+            self.transforms.get((*child_of)?.parent()).ok()
+        });
+        let magnitude = lineage
+            .fold(0.0, |most, (transform, _)| transform.position().abs().max_element().max(most));
+        let blocks = match one_way {
+            None => Blocks::Both,
+            Some(OneWay::SeeOut) => Blocks::Right,
+            Some(OneWay::SeeIn) => Blocks::Left,
+        };
+        Placement {
+            transform: own.map_or(Affine2::IDENTITY, |(transform, _)| transform.planar()),
+            surface: Surface {
+                owner: entity,
+                layers: layers.copied().unwrap_or_default().0,
+                blocks,
+                magnitude,
+            },
+        }
+    }
+}
+
+impl Part {
+    fn outline_for(&mut self, blocks: Blocks) -> &Outline {
+        match blocks {
+            Blocks::Both => &self.outline,
+            _ => self.oriented.get_or_insert_with(|| Box::new(self.outline.oriented())),
+        }
+    }
+}

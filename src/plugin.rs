@@ -1,0 +1,40 @@
+//! The plugin: puts the parts together.
+
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
+
+/// Finds what each [`Viewer`](crate::Viewer) sees, in `PostUpdate`.
+///
+/// It needs only `MinimalPlugins` and `TransformPlugin`. With a renderer it also draws the cones.
+/// Bevy has a plugin of the same name, outside its prelude; the two live side by side.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct VisibilityPlugin;
+
+impl VisibilityPlugin {
+    /// Finds what is seen in another schedule, such as `FixedPostUpdate`. Transforms are propagated
+    /// there first. Drawing stays in `PostUpdate`.
+    pub fn in_schedule(schedule: impl ScheduleLabel) -> ScheduledVisibilityPlugin {
+        ScheduledVisibilityPlugin(schedule.intern())
+    }
+}
+
+impl Plugin for VisibilityPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(Self::in_schedule(PostUpdate));
+    }
+}
+
+/// The plugin that [`VisibilityPlugin::in_schedule`] returns.
+#[derive(Clone, Copy, Debug)]
+pub struct ScheduledVisibilityPlugin(InternedScheduleLabel);
+
+impl Plugin for ScheduledVisibilityPlugin {
+    fn build(&self, app: &mut App) {
+        crate::schedule::build(app, self.0);
+        app.add_plugins((crate::occluder::plugin, crate::viewer::plugin));
+        #[cfg(feature = "render")]
+        app.add_plugins(crate::render::plugin);
+    }
+}

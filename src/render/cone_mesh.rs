@@ -1,0 +1,280 @@
+//! The child entity that draws a viewer's cones.
+
+use bevy::{
+    asset::RenderAssetUsages,
+    camera::{
+        primitives::Aabb,
+        visibility::{NoAutoAabb, RenderLayers},
+    },
+    mesh::{Indices, PrimitiveTopology},
+    picking::Pickable,
+    prelude::*,
+    sprite_render::{AlphaMode2d, Material2d},
+};
+
+use super::{horizon::Cameras, triangles::Triangles};
+use crate::{SightSystems, Viewer, VisibleRegion};
+
+pub(super) fn plugin(app: &mut App) {
+    let can_draw =
+        resource_exists::<Assets<Mesh>>.and_then(resource_exists::<Assets<ColorMaterial>>);
+    let systems = (despawn_children, spawn_children, recolor_children, reshape_children).chain();
+    app.register_type::<ConeMesh>()
+        .register_type::<ConeMeshChild>()
+        .register_type::<NoConeMesh>()
+        // They write only assets and entities of their own.
+        .add_systems(
+            PostUpdate,
+            systems.in_set(SightSystems::Draw).run_if(can_draw).ambiguous_with_all(),
+        );
+}
+
+/// How a [`Viewer`]'s cones are drawn. A viewer without one has the default, a pale glow.
+///
+/// The mesh has UVs. The eye is at (0.5, 0.5), and the range, or with no range the farthest point,
+/// is 0.5 from it. They are aligned with the world, with v running down.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_visibility_2d::prelude::*;
+/// # fn setup(mut commands: Commands) {
+/// commands.spawn((Viewer::default(), ConeMesh::from(Color::srgba(1., 0., 0., 0.3)).with_z(-1.)));
+/// # }
+/// ```
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct ConeMesh {
+    /// The colour, unless there is a [material](Self::with_material).
+    pub color: Color,
+    /// How far in front of the viewer it is drawn.
+    pub z: f32,
+    /// The render layers that it is on. By default, those of the viewer.
+    pub render_layers: Option<RenderLayers>,
+    #[reflect(ignore)]
+    material: Option<AnyMaterial>,
+}
+
+/// A material of any type, and the way to put it on an entity.
+#[derive(Clone, Debug)]
+struct AnyMaterial {
+    handle: UntypedHandle,
+    insert: fn(&mut EntityCommands, UntypedHandle),
+}
+
+impl ConeMesh {
+    const DEFAULT: Self = Self {
+        color: Color::srgba(1.0, 0.9, 0.6, 0.35),
+        z: 0.01,
+        render_layers: None,
+        material: None,
+    };
+
+    /// Sets the [`z`](Self::z).
+    pub fn with_z(self, z: f32) -> Self {
+        Self { z, ..self }
+    }
+
+    /// Sets the [`render_layers`](Self::render_layers).
+    pub fn with_render_layers(self, layers: RenderLayers) -> Self {
+        Self { render_layers: Some(layers), ..self }
+    }
+
+    /// Draws the cones with any 2D material, in place of the colour.
+    pub fn with_material<M: Material2d>(self, material: Handle<M>) -> Self {
+        let insert = |child: &mut EntityCommands, handle: UntypedHandle| {
+            _ = child.insert(MeshMaterial2d(handle.typed::<M>()))
+        };
+        Self { material: Some(AnyMaterial { handle: material.untyped(), insert }), ..self }
+    }
+
+    fn material_id(&self) -> Option<bevy::asset::UntypedAssetId> {
+        self.material.as_ref().map(|material| material.handle.id())
+    }
+}
+
+impl Default for ConeMesh {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+impl<C: Into<Color>> From<C> for ConeMesh {
+    fn from(color: C) -> Self {
+        Self { color: color.into(), ..Self::DEFAULT }
+    }
+}
+
+/// On a [`Viewer`], stops its cones from being drawn. It then has no child and no mesh.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct NoConeMesh;
+
+/// Marks the child of a [`Viewer`] that has the `Mesh2d` of its cones. The plugin owns that entity.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct ConeMeshChild;
+
+/// What a child was made for. A child that was cloned or loaded lacks this, and so is replaced.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+struct Drawing {
+    viewer: Entity,
+    material: Option<bevy::asset::UntypedAssetId>,
+    layers: RenderLayers,
+    /// What the mesh was last built with. `None` until it has been.
+    horizon: Option<f32>,
+}
+
+/// A viewer's link to its child.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+struct DrawnBy(Entity);
+
+#[derive(bevy::ecs::query::QueryData)]
+struct Style {
+    cones: Option<&'static ConeMesh>,
+    layers: Option<&'static RenderLayers>,
+}
+
+impl StyleItem<'_, '_> {
+    fn cones(&self) -> &ConeMesh {
+        static DEFAULT: ConeMesh = ConeMesh::DEFAULT;
+        self.cones.unwrap_or(&DEFAULT)
+    }
+
+    fn layers(&self) -> RenderLayers {
+        self.cones().render_layers.as_ref().or(self.layers).cloned().unwrap_or_default()
+    }
+}
+
+type Drawn = (With<Viewer>, Without<NoConeMesh>);
+
+/// Despawns each child that no longer suits a viewer.
+fn despawn_children(
+    mut commands: Commands,
+    children: Query<(Entity, Option<&Drawing>, Option<&ChildOf>), With<ConeMeshChild>>,
+    viewers: Query<Style, Drawn>,
+) {
+    for (child, drawing, child_of) in &children {
+        let suits = drawing.zip(child_of).is_some_and(|(drawing, child_of)| {
+            let style =
+                viewers.get(drawing.viewer).ok().filter(|_| child_of.parent() == drawing.viewer);
+            style.is_some_and(|style| {
+                style.cones().material_id() == drawing.material && style.layers() == drawing.layers
+            })
+        });
+        if !suits {
+            commands.entity(child).despawn();
+        }
+    }
+}
+
+fn spawn_children(
+    mut commands: Commands,
+    viewers: Query<(Entity, Style, Option<&DrawnBy>), Drawn>,
+    children: Query<
+        (),
+        (With<Drawing>, bevy::ecs::query::Allow<bevy::ecs::entity_disabling::Disabled>),
+    >,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
+) {
+    for (viewer, style, drawn_by) in &viewers {
+        if drawn_by.is_some_and(|child| children.contains(child.0)) {
+            continue;
+        }
+        let mut child = commands.spawn((
+            ConeMeshChild,
+            ChildOf(viewer),
+            Drawing {
+                viewer,
+                material: style.cones().material_id(),
+                layers: style.layers(),
+                horizon: None,
+            },
+            Mesh2d(
+                meshes
+                    .add(Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())),
+            ),
+            style.layers(),
+            (Aabb::default(), NoAutoAabb, Pickable::IGNORE),
+        ));
+        match &style.cones().material {
+            Some(material) => (material.insert)(&mut child, material.handle.clone()),
+            None => {
+                _ = child.insert(MeshMaterial2d(
+                    materials.add(ColorMaterial { alpha_mode: AlphaMode2d::Blend, ..default() }),
+                ))
+            }
+        }
+        let child = child.id();
+        commands.entity(viewer).insert(DrawnBy(child));
+    }
+}
+
+fn recolor_children(
+    children: Query<(&Drawing, &MeshMaterial2d<ColorMaterial>)>,
+    viewers: Query<Style>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
+) {
+    for (drawing, material) in children.iter().filter(|(drawing, _)| drawing.material.is_none()) {
+        if let Ok(style) = viewers.get(drawing.viewer)
+            && let Some(mut material) = materials.get_mut(material)
+            && material.color != style.cones().color
+        {
+            material.color = style.cones().color;
+        }
+    }
+}
+
+fn reshape_children(
+    mut children: Query<
+        (&mut Drawing, &Mesh2d, &mut Aabb, &mut GlobalTransform),
+        With<ConeMeshChild>,
+    >,
+    viewers: Query<(&Viewer, Ref<VisibleRegion>, &GlobalTransform, Style), Without<Drawing>>,
+    cameras: Cameras,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut triangles: Local<Triangles>,
+) {
+    for (mut drawing, mesh, mut aabb, mut transform) in &mut children {
+        let Ok((viewer, region, viewer_transform, style)) = viewers.get(drawing.viewer) else {
+            continue;
+        };
+        // The region is in world units, so the viewer's rotation and scale must not reach the mesh.
+        let z = viewer_transform.translation().z + style.cones().z;
+        transform.set_if_neq(GlobalTransform::from_translation(region.eye().extend(z)));
+
+        let is_open =
+            if region.is_changed() { region.is_open() } else { drawing.horizon != Some(0.0) };
+        let horizon = if is_open { cameras.horizon(region.eye()) } else { 0.0 };
+        if (drawing.horizon.replace(horizon) != Some(horizon) || region.is_changed())
+            && let Some(mut mesh) = meshes.get_mut(mesh)
+        {
+            triangles.build(&region, horizon);
+            *aabb = write_mesh(&mut mesh, &triangles, viewer.range);
+        }
+    }
+}
+
+/// Fills a mesh with triangles, and returns its box.
+fn write_mesh(mesh: &mut Mesh, Triangles { points, indices, .. }: &Triangles, range: f32) -> Aabb {
+    let farthest = || points.iter().fold(0.0, |most, point| point.length().max(most));
+    let radius = if range.is_finite() { range } else { farthest() };
+    let scale = vec2(0.5, -0.5) / radius.max(f32::MIN_POSITIVE);
+    mesh.insert_attribute(
+        Mesh::ATTRIBUTE_POSITION,
+        points.iter().map(|point| point.extend(0.0)).collect::<Vec<_>>(),
+    );
+    mesh.insert_attribute(
+        Mesh::ATTRIBUTE_UV_0,
+        points.iter().map(|point| point * scale + 0.5).collect::<Vec<_>>(),
+    );
+    // Bevy logs an error for a mesh with nothing in it.
+    mesh.insert_indices(Indices::U32(if indices.is_empty() {
+        vec![0; 3]
+    } else {
+        indices.clone()
+    }));
+    Aabb::enclosing(points.iter().map(|point| point.extend(0.0))).unwrap_or_default()
+}

@@ -1,0 +1,75 @@
+//! The triangles of a region.
+
+use core::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+use crate::geometry::{ConeEnd, Region};
+
+/// The angle between points of an arc. On a radius of 1,000 pixels the chords stray by 0.3.
+const ARC_ANGLE: f32 = TAU / 128.0;
+
+/// The same for an open cone, whose rim is off screen. Its chords keep 92% of the radius.
+const OPEN_ANGLE: f32 = TAU / 8.0;
+
+/// A region as a list of triangles, counter-clockwise and relative to its eye.
+#[derive(Default)]
+pub(super) struct Triangles {
+    /// The eye comes first.
+    pub points: Vec<Vec2>,
+    pub indices: Vec<u32>,
+    /// The far corners of each slice of the fan, and whether it starts where the one before stops.
+    slices: Vec<([u32; 2], bool)>,
+}
+
+impl Triangles {
+    /// `horizon` is how far out open cones go.
+    pub fn build(&mut self, region: &Region<Entity>, horizon: f32) {
+        self.points.clear();
+        self.points.push(Vec2::ZERO);
+        self.slices.clear();
+        for (previous, cone) in region.neighbours() {
+            let mut adjoins = Region::adjoin(previous, cone);
+            let mut rim =
+                cone.rim(if cone.end() == ConeEnd::Open { OPEN_ANGLE } else { ARC_ANGLE }, horizon);
+            let Some(mut first) = rim.next().map(|point| self.point(point)) else { continue };
+            for point in rim {
+                let last = self.point(point);
+                self.slices.push(([first, last], adjoins));
+                (first, adjoins) = (last, true);
+            }
+        }
+        self.cut_slices();
+    }
+
+    fn point(&mut self, point: Vec2) -> u32 {
+        if self.points.last() != Some(&point) {
+            self.points.push(point);
+        }
+        self.points.len() as u32 - 1
+    }
+
+    /// Where a neighbour is shorter, its corner lies on this slice's side. Making it a corner of
+    /// this slice too leaves no pixel between them that is drawn twice or not at all.
+    fn cut_slices(&mut self) {
+        self.indices.clear();
+        let count = self.slices.len();
+        let depth = |point: u32| self.points[point as usize].length_squared();
+        let nearer = |own: u32, other: u32, adjoins: bool| {
+            if adjoins && depth(other) < depth(own) { other } else { own }
+        };
+        for (place, &([first, last], adjoins)) in self.slices.iter().enumerate() {
+            let (before, after) =
+                (self.slices[(place + count - 1) % count], self.slices[(place + 1) % count]);
+            let (near_first, near_last) =
+                (nearer(first, before.0[1], adjoins), nearer(last, after.0[0], after.1));
+            self.indices.extend([0, near_first, near_last]);
+            if near_first != first {
+                self.indices.extend([near_first, first, near_last]);
+            }
+            if near_last != last {
+                self.indices.extend([near_last, first, last]);
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! When the plugin's work runs.
+//!
+//! Each [`Stage`] is a private schedule. So its systems exist once, with one memory of what has
+//! changed, whether they are run at start-up, in the game's schedule or by a command.
+
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+    transform::systems::{mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms},
+};
+
+/// The plugin's system sets, in the order that they run.
+///
+/// In `PostUpdate` they come after `TransformSystems::Propagate`, so a `Transform` must be written
+/// before that, as it must be for drawing. In any other schedule, before [`Gather`](Self::Gather)
+/// is enough.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SightSystems {
+    /// Reads the occluders that changed. Also runs in `PostStartup`.
+    Gather,
+    /// Writes each [`VisibleRegion`](crate::VisibleRegion) that may have changed.
+    Sweep,
+    /// Draws. Always in `PostUpdate`.
+    Draw,
+}
+
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Stage {
+    Propagate,
+    Gather,
+    Sweep,
+}
+
+impl Stage {
+    const ALL: [Self; 3] = [Self::Propagate, Self::Gather, Self::Sweep];
+
+    fn run(self, world: &mut World) {
+        // An observer that a stage triggers may ask for an update while that stage is still running.
+        let _ = world.try_run_schedule(self);
+    }
+
+    fn system(self) -> impl FnMut(&mut World) {
+        move |world| self.run(world)
+    }
+}
+
+/// A command that brings transforms, walls and regions up to date at once, as a turn-based game
+/// needs between moves, or a rollback after it restores state.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_visibility_2d::prelude::*;
+/// fn end_turn(mut commands: Commands) {
+///     commands.queue(UpdateSight);
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UpdateSight;
+
+impl Command for UpdateSight {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        Stage::ALL.into_iter().for_each(|stage| stage.run(world));
+    }
+}
+
+pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
+    for stage in Stage::ALL {
+        // A stage's systems run one after another anyway, and share out their own work.
+        app.edit_schedule(stage, |stage| _ = stage.set_executor(SingleThreadedExecutor::new()));
+    }
+    app.add_systems(
+        Stage::Propagate,
+        (mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms).chain(),
+    );
+
+    use SightSystems::*;
+    let is_propagated = schedule == PostUpdate.intern();
+    let gather = move |world: &mut World| {
+        if !is_propagated {
+            Stage::Propagate.run(world);
+        }
+        Stage::Gather.run(world);
+    };
+    // An exclusive system conflicts with every other, though these touch only the plugin's data.
+    app.configure_sets(PostStartup, Gather.after(TransformSystems::Propagate))
+        .add_systems(PostStartup, Stage::Gather.system().in_set(Gather).ambiguous_with_all())
+        .configure_sets(PostUpdate, (TransformSystems::Propagate, Gather, Sweep, Draw).chain())
+        .configure_sets(schedule, (Gather, Sweep).chain())
+        .add_systems(
+            schedule,
+            (gather.in_set(Gather), Stage::Sweep.system().in_set(Sweep)).ambiguous_with_all(),
+        );
+}

@@ -1,0 +1,35 @@
+//! The occluders that are an entity's own body.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use crate::{geometry::WallIndex, occluder::Roster};
+
+#[derive(SystemParam)]
+pub(crate) struct Bodies<'w, 's> {
+    roster: Res<'w, Roster>,
+    parents: Query<'w, 's, &'static ChildOf>,
+    children: Query<'w, 's, &'static Children>,
+}
+
+impl Bodies<'_, '_> {
+    /// Adds to `body` the entity's own occluder, and each filled shape of an ancestor or a
+    /// descendant that holds `point`.
+    pub fn collect(
+        &self,
+        index: &WallIndex<Entity>,
+        entity: Entity,
+        point: Vec2,
+        body: &mut impl Extend<Entity>,
+    ) {
+        let holds_point = |relative: &Entity| {
+            self.roster
+                .get(*relative)
+                .is_some_and(|record| record.shapes().any(|shape| index.encloses(shape, point)))
+        };
+        body.extend(self.roster.get(entity).map(|_| entity));
+        body.extend(self.parents.iter_ancestors(entity).filter(holds_point));
+        if self.children.contains(entity) {
+            body.extend(self.children.iter_descendants_depth_first(entity).filter(holds_point));
+        }
+    }
+}

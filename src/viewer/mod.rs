@@ -1,0 +1,99 @@
+//! Viewers, and the regions that they see.
+
+mod body;
+mod region;
+mod sweep;
+
+use core::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+pub use self::region::VisibleRegion;
+use crate::{geometry::View, plane::Planar, schedule::Stage};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.register_type::<Viewer>()
+        .register_type::<VisibleRegion>()
+        .add_observer(region::clear_on_removal)
+        .add_systems(Stage::Sweep, sweep::sweep_viewers);
+}
+
+/// Looks out from an entity's position. What it sees is in the entity's [`VisibleRegion`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_visibility_2d::prelude::*;
+/// # fn setup(mut commands: Commands) {
+/// commands.spawn((
+///     Viewer::default().with_range(300.).with_field_of_view(90f32.to_radians()),
+///     Transform::from_xyz(40., 10., 0.),
+/// ));
+/// # }
+/// ```
+///
+/// Its own body does not block it: neither its own entity's occluder, nor a filled shape of an
+/// ancestor or a descendant that it is inside of.
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Transform, VisibleRegion)]
+#[cfg_attr(feature = "render", require(Visibility))]
+pub struct Viewer {
+    /// How far it sees, in world units, whatever the entity's scale. Infinite by default.
+    pub range: f32,
+    /// The whole opening in radians, about local +X. From [`TAU`], the default, it sees all round.
+    pub field_of_view: f32,
+    /// A box in world space at whose edges sight stops. From outside it, nothing is seen.
+    pub bounds: Option<Rect>,
+    /// A bit mask of the [`OccluderLayers`](crate::OccluderLayers) that block it. All by default.
+    pub layers: u32,
+    /// Occluders that do not block it.
+    #[entities]
+    pub ignored: Vec<Entity>,
+}
+
+impl Default for Viewer {
+    fn default() -> Self {
+        Self {
+            range: f32::INFINITY,
+            field_of_view: TAU,
+            bounds: None,
+            layers: u32::MAX,
+            ignored: Vec::new(),
+        }
+    }
+}
+
+impl Viewer {
+    /// Sets the [`range`](Self::range).
+    pub fn with_range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    /// Sets the [`field_of_view`](Self::field_of_view).
+    pub fn with_field_of_view(self, field_of_view: f32) -> Self {
+        Self { field_of_view, ..self }
+    }
+
+    /// Sets the [`bounds`](Self::bounds).
+    pub fn with_bounds(self, bounds: Rect) -> Self {
+        Self { bounds: Some(bounds), ..self }
+    }
+
+    /// Sets the [`layers`](Self::layers).
+    pub fn with_layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Adds to the [`ignored`](Self::ignored) occluders.
+    pub fn with_ignored(mut self, entities: impl IntoIterator<Item = Entity>) -> Self {
+        self.ignored.extend(entities);
+        self
+    }
+
+    pub(crate) fn view(&self, transform: &GlobalTransform) -> View {
+        let Self { range, field_of_view, bounds, .. } = *self;
+        let view = View { range, field_of_view, bounds, ..View::from_point(transform.position()) };
+        // Turning is no change to a viewer that sees all round.
+        if view.is_all_round() { view } else { View { facing: transform.planar().x_axis, ..view } }
+    }
+}
