@@ -1,0 +1,4 @@
+//! Real frames, read back and checked pixel by pixel. They need a Vulkan driver; Mesa's software one will do.
+
+mod cones;
+mod studio;

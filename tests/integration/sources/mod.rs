@@ -1,0 +1,46 @@
+//! Each source of geometry.
+
+#[cfg(feature = "lyon")]
+mod lyon;
+mod primitives;
+
+use bevy::prelude::*;
+use bevy_visibility_2d::prelude::*;
+
+use crate::harness::*;
+
+/// The area that a viewer at `eye` sees among one occluder.
+fn area_from(eye: Vec2, occluder: impl Bundle) -> f32 {
+    let mut app = app();
+    app.spawn(occluder);
+    let viewer = app.spawn(viewer_at(eye.x, eye.y));
+    app.next_area(viewer)
+}
+
+#[test]
+fn a_shape_follows_a_mirrored_and_sheared_hierarchy() {
+    let mut app = app();
+    let parent = app.spawn(at(1., 2.).with_scale(vec3(-3., 1., 1.)));
+    let triangle = [vec2(-1., -1.), vec2(2., -1.), vec2(0., 2.)];
+    let child = app.spawn((
+        OccluderShape::polygon(triangle),
+        Transform::from_rotation(Quat::from_rotation_z(0.6)),
+        ChildOf(parent),
+    ));
+    let viewer = app.spawn(viewer_at(1., 2.));
+    assert_near(app.next_area(viewer), 4.5 * 3., 1e-6);
+    for corner in triangle {
+        let placed = app.read::<GlobalTransform>(child).transform_point(corner.extend(0.)).xy();
+        assert!(app.region(viewer).outline(0.).iter().any(|point| point.distance(placed) < 1e-5));
+    }
+}
+
+#[test]
+fn a_field_of_view_turns_and_mirrors_with_its_entity_but_range_does_not_scale() {
+    let mut app = app();
+    let transform = Transform::from_rotation(Quat::from_rotation_z(std::f32::consts::FRAC_PI_2))
+        .with_scale(vec3(-5., 2., 1.));
+    let viewer = app.spawn((Viewer::default().with_range(2.).with_field_of_view(1.), transform));
+    assert_near(app.next_area(viewer), 2., 1e-6);
+    assert!(app.region(viewer).contains(vec2(0., -1.9)));
+}
