@@ -24,26 +24,25 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// A wall is an ordinary lyon shape from the start, and is tagged when the button is let go.
+/// A wall is one more lyon shape. It follows the pointer until the button is let go.
 fn draw_wall(
     mut commands: Commands,
     buttons: Res<ButtonInput<MouseButton>>,
     pointer: Pointer,
     level: Res<Level>,
-    mut drag: Local<Option<(Vec2, Entity)>>,
+    mut drag: Local<Option<(Vec2, Option<Entity>)>>,
 ) {
-    if let Some(point) = pointer.position() {
-        if buttons.just_pressed(MouseButton::Left) {
-            *drag = Some((point, commands.spawn_empty().id()));
+    let Some(point) = pointer.position().filter(|_| buttons.pressed(MouseButton::Left)) else {
+        if let Some((_, Some(wall))) = drag.take() {
+            commands.entity(wall).insert(Occluder);
         }
-        if let Some((start, wall)) = *drag {
-            commands.entity(wall).insert(
-                ShapeBuilder::with(&shapes::Line(start, point)).stroke(level.stroke()).build(),
-            );
-        }
-    }
-    if let Some((_, wall)) = drag.take_if(|_| !buttons.pressed(MouseButton::Left)) {
-        commands.entity(wall).insert(Occluder);
+        return;
+    };
+    let (start, wall) = drag.get_or_insert((point, None));
+    if start.distance(point) > level.stroke().options.line_width {
+        let shape = ShapeBuilder::with(&shapes::Line(*start, point)).stroke(level.stroke()).build();
+        let wall = *wall.get_or_insert_with(|| commands.spawn_empty().id());
+        commands.entity(wall).insert(shape);
     }
 }
 

@@ -96,7 +96,7 @@ fn draw_cones(mut gizmos: Gizmos<SightGizmos>, regions: Query<&VisibleRegion>, c
         let (eye, horizon) = (region.eye(), cameras.horizon(region.eye()));
         for cone in region.cones() {
             let rim = cone.rim(0.1, horizon).map(|offset| eye + offset);
-            gizmos.lineloop_2d(rim.chain([eye]), tailwind::AMBER_300.with_alpha(0.35));
+            gizmos.lineloop_2d(rim.chain([eye]), tailwind::AMBER_300.with_alpha(0.15));
         }
     }
 }

@@ -9,13 +9,18 @@ use crate::geometry::{Fill, View};
 const DOUBT: f64 = 1e-9;
 
 /// How many times `direction` it is from `eye` to each wall that the ray meets, with its owner.
-/// `None` if the ray all but touches an end.
+/// `None` if the ray all but touches an end, or the eye all but stands on a filled edge.
 pub fn hits(scene: &Scene, eye: Vec2, direction: DVec2) -> Option<Vec<(f64, usize)>> {
     let mut hits = Vec::new();
     for (owner, a, b) in scene.walls() {
         let (a, b) = (a.as_dvec2() - eye.as_dvec2(), b.as_dvec2() - eye.as_dvec2());
         if a.perp_dot(b) == 0.0 {
             continue;
+        }
+        // Within slack of a filled edge, the eye counts as on it.
+        let foot = a.lerp(b, (a.dot(a - b) / a.distance_squared(b)).clamp(0.0, 1.0));
+        if scene.outlines[owner].fill() != Fill::None && foot.length() < f64::from(scene.size * 16.0 * f32::EPSILON) {
+            return None;
         }
         let grazes = |end: DVec2| {
             end.dot(direction) > 0.0
