@@ -13,7 +13,7 @@ mod viewer;
 #[cfg(feature = "render")]
 pub use self::render::*;
 pub use self::{
-    occluder::{Occluder, OccluderLayers, OccluderShape, OneWay},
+    occluder::{Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay, SolidTiles},
     plugin::{ScheduledVisibilityPlugin, VisibilityPlugin},
     schedule::{SightSystems, UpdateSight},
     viewer::{Viewer, VisibleRegion},
@@ -24,7 +24,7 @@ pub mod prelude {
     #[cfg(feature = "render")]
     pub use crate::{ConeMesh, NoConeMesh, SightGizmos, SightGizmosPlugin};
     pub use crate::{
-        Occluder, OccluderLayers, OccluderShape, OneWay, SightSystems, UpdateSight, Viewer,
-        VisibilityPlugin, VisibleRegion,
+        Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay, SightSystems, SolidTiles,
+        UpdateSight, Viewer, VisibilityPlugin, VisibleRegion,
     };
 }

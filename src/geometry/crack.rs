@@ -9,7 +9,7 @@ use bevy::math::DVec2;
 use super::{
     Blocks, Fill, Owner,
     exact::{orient, same_side},
-    wall::Wall,
+    wall::{Wall, nearest_on},
 };
 
 /// How far a bridge runs past the wall that it lands on, as a share of the slack. It is far more
@@ -29,7 +29,7 @@ pub(crate) fn bridges<'a, O: Owner>(
         (second, second.b, first),
     ];
     ends.into_iter().filter_map(move |(wall, end, other)| {
-        let mut landing = other.nearest(end);
+        let mut landing = nearest_on(other.a, other.b, end);
         if landing.distance_squared(end) > slack * slack || touch(first, second) {
             return None;
         }

@@ -13,17 +13,16 @@
 
 mod aperture;
 mod builder;
-mod chain;
 mod cone;
 mod crack;
 mod cull;
 mod exact;
 mod filter;
+mod grid;
 mod homogeneous;
 mod index;
 mod intersect;
 mod linear;
-mod orient;
 mod outline;
 mod ray;
 mod region;
@@ -34,10 +33,15 @@ mod turn;
 mod view;
 mod wall;
 
+#[cfg(feature = "bevy_ecs_tilemap")]
+pub(crate) use self::grid::cells_of_chunk;
+#[cfg(any(feature = "render", feature = "avian2d", feature = "bevy_ecs_tilemap"))]
+pub(crate) use self::outline::Solids;
 pub use self::{
     builder::SweepBuilder,
     cone::{Cone, ConeEnd},
     filter::Filter,
+    grid::MAX_GRID_SIDE,
     index::{IndexEdit, ShapeId, WallIndex},
     intersect::{Intersection, Overlap, intersect},
     linear::{InfiniteLine, Linear},
@@ -48,4 +52,4 @@ pub use self::{
     view::{View, ViewFault},
     wall::{Blocks, MAX_COORDINATE, Owner, Surface},
 };
-pub(crate) use self::{index::Tree, wall::is_usable};
+pub(crate) use self::{grid::Grid, index::Tree, wall::is_usable};

@@ -34,6 +34,16 @@ pub(crate) fn crosses_ray_from(point: DVec2, a: DVec2, b: DVec2) -> bool {
     rises != (a.y >= point.y) && same_side(orient(a, b, point), b.y - a.y)
 }
 
+/// The point from `a` to `b` that is nearest to `point`. An end is returned bit for bit.
+#[inline]
+pub(crate) fn nearest_on(a: DVec2, b: DVec2, point: DVec2) -> DVec2 {
+    match (b - a).dot(point - a) / a.distance_squared(b) {
+        t if t >= 1.0 => b,
+        t if t > 0.0 => a + (b - a) * t,
+        _ => a,
+    }
+}
+
 /// Names the shape that a wall belongs to. The plugin uses `Entity`.
 ///
 /// The order settles which of two identical walls is the one that is seen.
@@ -96,21 +106,11 @@ impl<O: Owner> Wall<O> {
         }
     }
 
-    /// The point of it that is nearest to `point`. An end is returned bit for bit.
-    pub fn nearest(&self, point: DVec2) -> DVec2 {
-        let along = self.b - self.a;
-        match along.dot(point - self.a) / along.length_squared() {
-            t if t >= 1.0 => self.b,
-            t if t > 0.0 => self.a + along * t,
-            _ => self.a,
-        }
-    }
-
     /// Whether a viewer at `eye` stands on it, and so sees only away from its solid side.
     #[inline]
     pub fn carries(&self, eye: DVec2) -> bool {
         self.fill != Fill::None
-            && self.nearest(eye).distance_squared(eye) <= self.slack * self.slack
+            && nearest_on(self.a, self.b, eye).distance_squared(eye) <= self.slack * self.slack
     }
 
     /// An order that does not depend on how walls got into the index.

@@ -10,8 +10,7 @@ use bevy::{
 };
 
 use super::{
-    Occluder, OccluderLayers, OneWay, Roster,
-    roster::{Mistake, Source},
+    Occluder, OccluderLayers, OneWay, Roster, SolidTiles, mistake::Mistake, sources::Source,
 };
 
 #[derive(Resource, Default)]
@@ -28,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     watch::<Disabled>(app);
     watch::<OccluderLayers>(app);
     watch::<OneWay>(app);
+    watch::<SolidTiles>(app);
 }
 
 /// Makes `source` a candidate for the occluders that have the component `C`.
@@ -65,14 +65,14 @@ pub(super) fn choose_sources(world: &mut World) {
 
         let mut roster = world.resource_mut::<Roster>();
         let Some(source) = source else {
-            roster.keep_parts(entity, 0);
+            roster.withdraw(entity);
             roster.records.remove(&entity);
             continue;
         };
         if core::mem::replace(&mut roster.records.entry(entity).or_default().source, source)
             != source
         {
-            roster.keep_parts(entity, 0);
+            roster.withdraw(entity);
         }
         match source {
             Some(source) => roster.unread.push((source, entity)),

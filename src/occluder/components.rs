@@ -5,7 +5,11 @@ use bevy::prelude::*;
 /// Makes an entity block sight, with the first of these that it has:
 ///
 /// 1. an [`OccluderShape`](crate::OccluderShape)
-/// 2. a lyon `Shape`
+/// 2. an `avian2d` collider
+/// 3. a lyon `Shape`
+/// 4. an [`OccluderGrid`](crate::OccluderGrid), a `TilemapChunk`, or a layer or tile of `bevy_ecs_tilemap`
+/// 5. a `Mesh2d`
+/// 6. a `Sprite`
 ///
 /// It follows that source and the entity's transform as they change. Bevy's `Visibility` has no
 /// say: a hidden wall still blocks. To stop it blocking, remove this, despawn or disable the

@@ -7,16 +7,20 @@
 
 mod choose;
 mod components;
+mod grid;
+mod mistake;
 mod place;
 mod roster;
 mod shape;
 mod sources;
+mod tiling;
 mod walls;
 
 use bevy::prelude::*;
 
 pub use self::{
     components::{Occluder, OccluderLayers, OneWay},
+    grid::{OccluderGrid, SolidTiles},
     shape::OccluderShape,
 };
 pub(crate) use self::{roster::Roster, walls::Walls};
@@ -31,6 +35,8 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<OccluderShape>()
         .register_type::<OccluderLayers>()
         .register_type::<OneWay>()
+        .register_type::<OccluderGrid>()
+        .register_type::<SolidTiles>()
         .init_resource::<Roster>()
         .init_resource::<Walls>()
         .add_plugins((choose::plugin, sources::plugin))

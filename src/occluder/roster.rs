@@ -3,37 +3,8 @@
 use bevy::{ecs::entity::EntityHashMap, math::Affine2, prelude::*};
 use smallvec::SmallVec;
 
-use crate::geometry::{Outline, ShapeId, Surface};
-
-/// Where an occluder's geometry comes from. Of those that an entity has, the first wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Source {
-    Shape,
-    #[cfg(feature = "lyon")]
-    Lyon,
-}
-
-/// Something wrong with an occluder.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Mistake {
-    NoSource,
-    Empty,
-    NotFinite,
-}
-
-impl Mistake {
-    fn explanation(self) -> &'static str {
-        match self {
-            Self::NoSource => "has no geometry, so it blocks nothing; give it an `OccluderShape`",
-            Self::Empty => {
-                "has a shape with no walls, so it blocks nothing; give the shape two points or more"
-            }
-            Self::NotFinite => {
-                "has walls that are not finite or are past 1e36, which were dropped; check its points and its transform"
-            }
-        }
-    }
-}
+use super::{mistake::Mistake, sources::Source, tiling::Tiling};
+use crate::geometry::{Outline, ShapeId, Surface, WallIndex};
 
 /// One outline of an occluder. Most have one, and a grid has one for each chunk.
 #[derive(Debug, Default)]
@@ -60,8 +31,12 @@ pub(crate) struct Record {
     /// The parts that have been submitted since they were last placed.
     pub(super) fresh_parts: SmallVec<[u32; 4]>,
     pub(super) placement: Option<Placement>,
+    /// The entity whose transform places it, if not its own.
+    pub(super) placed_by: Option<Entity>,
+    /// The cells that its parts were traced from, if it is a grid of rectangles.
+    pub(super) tiling: Option<Box<Tiling>>,
     /// A bit for each [`Mistake`] that has been logged.
-    warned: u8,
+    warned: u16,
 }
 
 impl Record {
@@ -70,8 +45,17 @@ impl Record {
     }
 
     /// Its shapes in the index.
+    #[cfg(feature = "render")]
     pub fn shapes(&self) -> impl Iterator<Item = &ShapeId> {
         self.parts.iter().filter_map(|part| part.placed.as_ref())
+    }
+
+    /// Whether it is a filled shape, and no grid, that holds a point in world space.
+    pub fn is_body_at(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
+        let holds = |part: &Part| {
+            part.placed.iter().any(|shape| index.encloses(shape, point)) && part.outline.is_closed()
+        };
+        self.source.is_some_and(|source| !source.is_grid()) && self.parts.iter().any(holds)
     }
 
     pub(super) fn warn(&mut self, entity: Entity, mistake: Mistake) {
@@ -124,17 +108,33 @@ impl Roster {
 
     /// Sets all the geometry of an occluder.
     pub(super) fn submit(&mut self, entity: Entity, outline: Outline) {
-        if outline.is_empty() {
+        self.submit_parts(entity, [outline]);
+    }
+
+    /// The same, for outlines that differ in their fill or their slack.
+    pub(super) fn submit_parts(
+        &mut self,
+        entity: Entity,
+        outlines: impl IntoIterator<Item = Outline>,
+    ) {
+        let mut count = 0;
+        for outline in outlines.into_iter().filter(|outline| !outline.is_empty()) {
+            self.submit_part(entity, count, outline);
+            count += 1;
+        }
+        self.keep_parts(entity, count);
+        if count == 0 {
             self.warn(entity, Mistake::Empty);
         }
-        self.submit_part(entity, 0, outline);
-        self.keep_parts(entity, 1);
     }
 
     /// Sets one part of an occluder's geometry. Parts are numbered from zero, with few gaps.
     pub(super) fn submit_part(&mut self, entity: Entity, part: usize, outline: Outline) {
         let Some(record) = self.records.get_mut(&entity) else { return };
         if record.parts.len() <= part {
+            if outline.is_empty() {
+                return;
+            }
             record.parts.resize_with(part + 1, Part::default);
         }
         let slot = &mut record.parts[part];
@@ -145,8 +145,38 @@ impl Roster {
         }
     }
 
-    /// Drops all but the first `count` parts of an occluder.
-    pub(super) fn keep_parts(&mut self, entity: Entity, count: usize) {
+    /// Takes away all the geometry of an occluder.
+    pub(super) fn withdraw(&mut self, entity: Entity) {
+        self.keep_parts(entity, 0);
+        if let Some(record) = self.records.get_mut(&entity) {
+            (record.tiling, record.placed_by) = (None, None);
+        }
+    }
+
+    /// Takes away the geometry of an occluder whose source cannot be read, and says why.
+    pub(super) fn refuse(&mut self, entity: Entity, mistake: Mistake) {
+        self.withdraw(entity);
+        self.warn(entity, mistake);
+    }
+
+    /// Takes away the geometry of an occluder whose asset is not there yet. It is due again next time.
+    #[cfg(feature = "render")]
+    pub(super) fn wait(&mut self, entity: Entity) {
+        self.withdraw(entity);
+        self.unread
+            .extend(self.get(entity).and_then(Record::source).map(|source| (source, entity)));
+    }
+
+    /// Places an occluder by another entity's transform. Call it again whenever that changes.
+    #[cfg(feature = "bevy_ecs_tilemap")]
+    pub(super) fn place_by(&mut self, entity: Entity, other: Entity) {
+        if let Some(record) = self.records.get_mut(&entity) {
+            record.placed_by = Some(other);
+            self.touched.push(entity);
+        }
+    }
+
+    fn keep_parts(&mut self, entity: Entity, count: usize) {
         if let Some(record) =
             self.records.get_mut(&entity).filter(|record| record.parts.len() > count)
         {

@@ -22,9 +22,7 @@ impl Bodies<'_, '_> {
         body: &mut impl Extend<Entity>,
     ) {
         let holds_point = |relative: &Entity| {
-            self.roster
-                .get(*relative)
-                .is_some_and(|record| record.shapes().any(|shape| index.encloses(shape, point)))
+            self.roster.get(*relative).is_some_and(|record| record.is_body_at(index, point))
         };
         body.extend(self.roster.get(entity).map(|_| entity));
         body.extend(self.parents.iter_ancestors(entity).filter(holds_point));

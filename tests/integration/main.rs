@@ -1,5 +1,6 @@
 //! The plugin, as a game uses it. This is one binary because each one links Bevy.
 
+mod blocking;
 #[cfg(feature = "render")]
 mod cone_mesh;
 mod corpus;

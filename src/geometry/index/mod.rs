@@ -89,10 +89,17 @@ impl<O: Owner> WallIndex<O> {
     /// Whether `point` is inside a filled shape whose paths are closed.
     pub fn encloses(&self, shape: &ShapeId, point: Vec2) -> bool {
         let Shape { fill, bounds, .. } = self.shapes[shape.0];
-        let crosses = |wall: &Wall<O>| crosses_ray_from(point.as_dvec2(), wall.a, wall.b);
-        fill != Fill::None
-            && bounds.contains(point)
-            && self.walls_of(shape.0).filter(crosses).count() % 2 == 1
+        let crossings = self
+            .walls_of(shape.0)
+            .filter(|wall| crosses_ray_from(point.as_dvec2(), wall.a, wall.b));
+        let winding =
+            || crossings.map(|wall| if wall.b.y > wall.a.y { 1 } else { -1 }).sum::<i32>();
+        bounds.contains(point)
+            && match fill {
+                Fill::None => false,
+                Fill::EvenOdd => winding() % 2 != 0,
+                Fill::Left => winding() > 0,
+            }
     }
 
     #[inline(always)]

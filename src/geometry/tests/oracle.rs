@@ -19,7 +19,9 @@ pub fn hits(scene: &Scene, eye: Vec2, direction: DVec2) -> Option<Vec<(f64, usiz
         }
         // Within slack of a filled edge, the eye counts as on it.
         let foot = a.lerp(b, (a.dot(a - b) / a.distance_squared(b)).clamp(0.0, 1.0));
-        if scene.outlines[owner].fill() != Fill::None && foot.length() < f64::from(scene.size * 16.0 * f32::EPSILON) {
+        if scene.outlines[owner].fill() != Fill::None
+            && foot.length() < f64::from(scene.size * 16.0 * f32::EPSILON)
+        {
             return None;
         }
         let grazes = |end: DVec2| {

@@ -1,8 +1,19 @@
 //! Each source of geometry.
 
+#[cfg(feature = "avian2d")]
+mod avian;
+#[cfg(feature = "bevy_ecs_tilemap")]
+mod ecs_tilemap;
+pub mod grid;
 #[cfg(feature = "lyon")]
 mod lyon;
+#[cfg(feature = "render")]
+mod mesh;
 mod primitives;
+#[cfg(feature = "render")]
+mod same_figure;
+#[cfg(feature = "render")]
+pub mod sprite;
 
 use bevy::prelude::*;
 use bevy_visibility_2d::prelude::*;

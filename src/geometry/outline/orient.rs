@@ -4,7 +4,7 @@ use core::ops::ControlFlow;
 
 use bevy::math::{Rect, Vec2, primitives::Segment2d};
 
-use super::{
+use crate::geometry::{
     Fill, Intersection, Outline, Overlap, Tree,
     exact::orient,
     intersect,

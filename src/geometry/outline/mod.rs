@@ -1,5 +1,15 @@
 //! The paths of one shape, before they become walls.
 
+#[cfg(any(feature = "render", feature = "avian2d", feature = "bevy_ecs_tilemap"))]
+mod boundary;
+mod chain;
+mod orient;
+#[cfg(feature = "render")]
+mod simplify;
+
+#[cfg(any(feature = "render", feature = "avian2d", feature = "bevy_ecs_tilemap"))]
+pub(crate) use self::boundary::Solids;
+
 use bevy::{
     math::{Affine2, Vec2},
     reflect::Reflect,
@@ -106,6 +116,11 @@ impl Outline {
     /// Whether it has no path of two points or more.
     pub fn is_empty(&self) -> bool {
         self.paths().all(|path| path.len() < 2)
+    }
+
+    /// Whether each of its paths ends where it began.
+    pub fn is_closed(&self) -> bool {
+        self.paths().all(|path| path.first() == path.last())
     }
 
     /// The points of all paths.

@@ -1,0 +1,53 @@
+//! A single tile that is tagged. It is an occluder of its own, placed by its layer's transform.
+
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
+
+use super::lattice::{Settings, SettingsChanged};
+use crate::{
+    geometry::Outline,
+    occluder::{
+        Occluder, Roster,
+        sources::{Source, add_source},
+    },
+};
+
+/// The layers that have been despawned or have stopped being layers.
+#[derive(Resource, Default)]
+struct GoneLayers(EntityHashSet);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<GoneLayers>().add_observer(
+        |removal: On<Remove, TilemapType>, mut gone: ResMut<GoneLayers>| {
+            _ = gone.0.insert(removal.entity)
+        },
+    );
+    add_source::<TilePos, _>(app, Source::Tile, read);
+}
+
+fn read(
+    mut roster: ResMut<Roster>,
+    changed: Query<Entity, (With<Occluder>, Or<(Changed<TilePos>, Changed<TilemapId>)>)>,
+    tiles: Query<(Entity, &TilePos, &TilemapId), With<Occluder>>,
+    changed_layers: Query<
+        Entity,
+        (With<TilemapType>, Or<(SettingsChanged, Changed<GlobalTransform>)>),
+    >,
+    layers: Query<Settings>,
+    mut gone: ResMut<GoneLayers>,
+) {
+    let stale: EntityHashSet = changed_layers.iter().chain(gone.0.drain()).collect();
+    let on_stale = tiles
+        .iter()
+        .take_while(|_| !stale.is_empty())
+        .filter(|(.., layer)| stale.contains(&layer.0));
+    for (entity, tile, layer) in
+        tiles.iter_many(roster.due(Source::Tile, changed.iter().chain(on_stale.map(|tile| tile.0))))
+    {
+        match layers.get(layer.0) {
+            Ok(settings) => roster.submit(entity, Outline::polygon(settings.corners(*tile))),
+            Err(_) => roster.withdraw(entity),
+        }
+        roster.place_by(entity, layer.0);
+    }
+}

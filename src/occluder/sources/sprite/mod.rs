@@ -1,0 +1,114 @@
+//! A [`Sprite`] as a source: the outline of its opaque pixels.
+
+mod layout;
+mod pixels;
+
+use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*, sprite::Anchor};
+
+use self::layout::Layout;
+use super::{Source, add_source, asset_watch::AssetWatch};
+use crate::{
+    geometry::Outline,
+    occluder::{Occluder, Roster, mistake::Mistake},
+};
+
+/// A `rect` that scrolls would fill the cache for ever, so past this many frames an image starts anew.
+const MAX_CACHED_FRAMES: usize = 4096;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((AssetWatch::<Image>::plugin, AssetWatch::<TextureAtlasLayout>::plugin));
+    add_source::<Sprite, _>(app, Source::Sprite, read);
+}
+
+#[derive(SystemParam)]
+struct Reader<'w, 's> {
+    images: Option<Res<'w, Assets<Image>>>,
+    atlases: Option<Res<'w, Assets<TextureAtlasLayout>>>,
+    image_watch: ResMut<'w, AssetWatch<Image>>,
+    atlas_watch: ResMut<'w, AssetWatch<TextureAtlasLayout>>,
+    /// The outline of each frame of each image, or `None` if its pixels cannot be read.
+    cache: Local<'s, HashMap<AssetId<Image>, HashMap<URect, Option<Outline>>>>,
+}
+
+fn read(
+    mut roster: ResMut<Roster>,
+    changed: Query<Entity, (With<Occluder>, Or<(Changed<Sprite>, Changed<Anchor>)>)>,
+    sprites: Query<(Entity, &Sprite, &Anchor), With<Occluder>>,
+    mut reader: Reader,
+) {
+    let (images, atlases) = (reader.image_watch.take_changed(), reader.atlas_watch.take_changed());
+    images.iter().for_each(|image| _ = reader.cache.remove(image));
+    let is_edited = |sprite: &Sprite| {
+        images.contains(&sprite.image.id())
+            || sprite.texture_atlas.iter().any(|atlas| atlases.contains(&atlas.layout.id()))
+    };
+    let users = sprites
+        .iter()
+        .take_while(|_| !images.is_empty() || !atlases.is_empty())
+        .filter(|user| is_edited(user.1));
+    for (entity, sprite, anchor) in sprites
+        .iter_many(roster.due(Source::Sprite, changed.iter().chain(users.map(|user| user.0))))
+    {
+        if reader.submit(&mut roster, entity, sprite, anchor).is_none() {
+            roster.wait(entity);
+        }
+    }
+}
+
+impl Reader<'_, '_> {
+    /// Returns `None` if an asset is still loading.
+    fn submit(
+        &mut self,
+        roster: &mut Roster,
+        entity: Entity,
+        sprite: &Sprite,
+        anchor: &Anchor,
+    ) -> Option<()> {
+        // A sprite of one colour has the default image, which is one white pixel where it exists.
+        let is_plain = sprite.image == Handle::default();
+        let Some(images) = self.images.as_deref().filter(|_| !is_plain) else {
+            if is_plain || sprite.custom_size.or(sprite.rect.map(|rect| rect.size())).is_some() {
+                roster.submit(
+                    entity,
+                    Layout::new(sprite, anchor, Rect::new(0.0, 0.0, 1.0, 1.0)).rectangle(),
+                );
+            } else {
+                roster.refuse(entity, Mistake::NoAssets);
+            }
+            return Some(());
+        };
+        let image = self.image_watch.read(images, sprite.image.id())?;
+        let whole = URect::from_corners(UVec2::ZERO, image.size());
+        let frame = match &sprite.texture_atlas {
+            Some(atlas) => self
+                .atlas_watch
+                .read(self.atlases.as_ref()?, atlas.layout.id())?
+                .textures
+                .get(atlas.index),
+            None => None,
+        };
+        let layout = Layout::new(sprite, anchor, frame.unwrap_or(&whole).as_rect());
+
+        // Slices, tiles and a `rect` that runs off the image draw no one stretch of pixels.
+        let Some(pixels) = layout
+            .pixels()
+            .filter(|pixels| whole.union(*pixels) == whole && !sprite.image_mode.uses_slices())
+        else {
+            roster.submit(entity, layout.rectangle());
+            return Some(());
+        };
+        let frames = self.cache.entry(sprite.image.id()).or_default();
+        if frames.len() > MAX_CACHED_FRAMES {
+            frames.clear();
+        }
+        match frames.entry(pixels).or_insert_with(|| pixels::trace(image, pixels)) {
+            // A clear frame of an animation is no mistake.
+            Some(traced) => roster.submit_part(entity, 0, layout.place(traced)),
+            None => {
+                roster.warn(entity, Mistake::PixelsNotOnCpu);
+                roster.submit(entity, layout.rectangle());
+            }
+        }
+        Some(())
+    }
+}

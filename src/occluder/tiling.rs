@@ -1,0 +1,51 @@
+//! Submitting a grid: a part for each chunk, and only the chunks that changed.
+
+use bevy::prelude::*;
+
+use super::{Roster, mistake::Mistake};
+use crate::geometry::{Fill, Grid, Outline};
+
+/// A grid of rectangular cells, laid out in an occluder's local space.
+#[derive(Clone, Debug)]
+pub(crate) struct Tiling {
+    pub cells: Grid,
+    /// The lowest corner of cell (0, 0).
+    pub origin: Vec2,
+    pub cell_size: Vec2,
+}
+
+impl Roster {
+    /// Sets all the geometry of an occluder. `cells` is `None` for a grid that was too large.
+    pub(super) fn submit_grid(
+        &mut self,
+        entity: Entity,
+        cells: Option<Grid>,
+        origin: Vec2,
+        cell_size: Vec2,
+    ) {
+        let Some(cells) = cells else { return self.refuse(entity, Mistake::GridTooLarge) };
+        let old = self.records.get_mut(&entity).and_then(|record| record.tiling.take());
+        let old = old.filter(|old| {
+            (old.origin, old.cell_size, old.cells.size()) == (origin, cell_size, cells.size())
+        });
+        if old.is_none() {
+            self.withdraw(entity);
+        }
+        let is_mirrored = cell_size.element_product() < 0.0;
+        for chunk in cells.chunks_changed_since(old.as_ref().map(|old| &old.cells)) {
+            let walls = cells
+                .walls_of_chunk(chunk)
+                .into_iter()
+                .map(|[a, b]| if is_mirrored { [b, a] } else { [a, b] });
+            let placed = walls.map(|wall| wall.map(|corner| origin + corner * cell_size));
+            self.submit_part(
+                entity,
+                cells.chunk_number(chunk),
+                Outline::from_segments(Fill::Left, placed),
+            );
+        }
+        if let Some(record) = self.records.get_mut(&entity) {
+            record.tiling = Some(Box::new(Tiling { cells, origin, cell_size }));
+        }
+    }
+}

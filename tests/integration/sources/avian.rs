@@ -1,0 +1,89 @@
+use std::f32::consts::PI;
+
+use avian2d::prelude::*;
+use bevy::prelude::*;
+use bevy_visibility_2d::prelude::*;
+
+use super::area_from;
+use crate::harness::*;
+
+#[test]
+fn from_inside_a_solid_collider_its_own_area_is_seen() {
+    let corners = vec![vec2(-2., -1.), vec2(2., -1.), vec2(2., 1.), vec2(-2., 1.)];
+    let bar = || Collider::rectangle(2., 4.);
+    let cases = [
+        (Collider::circle(3.), 9. * PI),
+        (Collider::ellipse(4., 2.), 8. * PI),
+        (Collider::rectangle(4., 2.), 8.),
+        (Collider::round_rectangle(4., 2., 1.), 20. + PI),
+        (Collider::capsule(1., 4.), 8. + PI),
+        (Collider::triangle(vec2(-2., -1.), vec2(0., 2.), vec2(2., -1.)), 6.),
+        (Collider::regular_polygon(2., 4), 8.),
+        (Collider::convex_hull(corners.clone()).unwrap(), 8.),
+        (Collider::trimesh(corners, vec![[0, 1, 2], [0, 2, 3]]), 8.),
+        (Collider::voxels(vec2(1., 2.), &[ivec2(0, 0), ivec2(-1, 0), ivec2(1, 0)]), 6.),
+        (
+            Collider::compound(vec![
+                (vec2(0., 1.), PI / 2., bar()),
+                (vec2(0., -1.), PI / 2., bar()),
+            ]),
+            16.,
+        ),
+    ];
+    for (collider, area) in cases {
+        assert_near(
+            area_from(vec2(0.1, 0.3), (collider, Occluder, Transform::default())),
+            area,
+            0.002,
+        );
+    }
+}
+
+#[test]
+fn open_colliders_block_too() {
+    let ends = vec![vec2(5., -5.), vec2(5., 5.)];
+    assert_eq!(area_from(Vec2::ZERO, (Collider::segment(ends[0], ends[1]), Occluder)), SCREENED);
+    assert_eq!(area_from(Vec2::ZERO, (Collider::polyline(ends, None), Occluder)), SCREENED);
+    assert_eq!(
+        area_from(Vec2::ZERO, (Collider::heightfield(vec![5.; 4], vec2(10., 1.)), Occluder))
+            .round(),
+        SCREENED
+    );
+    for eye in [vec2(3., 1.), vec2(3., -2.), vec2(1., -2.)] {
+        assert_eq!(area_from(eye, (Collider::half_space(Vec2::Y), Occluder, at(0., -2.))), 240.);
+    }
+}
+
+#[test]
+fn with_physics_running_scale_counts_once_and_a_sensor_blocks() {
+    let mut app = app_with((PhysicsPlugins::default(), VisibilityPlugin));
+    app.insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(1)).finish();
+    let body = app.spawn((RigidBody::Kinematic, Transform::from_scale(vec3(2., 1., 1.))));
+    let collider = app.spawn((
+        Collider::rectangle(1., 2.),
+        Sensor,
+        Occluder,
+        Transform::from_scale(vec3(1., 3., 1.)),
+        ChildOf(body),
+    ));
+    let viewer = app.spawn(viewer_at(0., 0.));
+    (0..4).for_each(|_| assert_eq!(app.next_area(viewer), 12.));
+    assert_eq!(app.read::<Collider>(collider).scale(), vec2(2., 3.));
+
+    app.entity(body).insert(LinearVelocity(Vec2::X * 640.));
+    (0..4).for_each(|_| app.update());
+    assert_eq!(app.next_area(viewer), ROOM);
+}
+
+#[test]
+fn a_constructor_counts_as_still_loading() {
+    let mut app = app();
+    crate::logs::listen(&mut app);
+    let constructor = ColliderConstructor::Rectangle { x_length: 2., y_length: 2. };
+    let wall = app.spawn((constructor, Sprite::from_color(Color::WHITE, Vec2::ONE), Occluder));
+    let viewer = app.spawn(viewer_at(0., 0.));
+    assert_eq!(app.next_area(viewer), ROOM);
+    app.entity(wall).insert(Collider::rectangle(2., 2.)).remove::<ColliderConstructor>();
+    assert_eq!(app.next_area(viewer), 4.);
+    assert_eq!(crate::logs::about(wall), [""; 0]);
+}

@@ -1,0 +1,129 @@
+use bevy::prelude::*;
+use bevy_ecs_tilemap::{StandardTilemapBundle, prelude::*};
+use bevy_visibility_2d::prelude::*;
+
+use super::grid::cells;
+use crate::harness::*;
+
+/// A layer with a tile in each cell that `texture` gives an index for.
+pub fn spawn_layer(
+    app: &mut App,
+    size: UVec2,
+    cell: Vec2,
+    kind: TilemapType,
+    texture: impl Fn(UVec2) -> Option<u32>,
+) -> Entity {
+    let (layer, mut storage) = (app.spawn(()), TileStorage::empty(size.into()));
+    for (position, index) in cells(size).filter_map(|cell| Some((cell.into(), texture(cell)?))) {
+        let tile = TileBundle {
+            position,
+            tilemap_id: TilemapId(layer),
+            texture_index: TileTextureIndex(index),
+            ..default()
+        };
+        storage.set(&position, app.spawn(tile));
+    }
+    let (grid_size, tile_size) = (cell.into(), cell.into());
+    app.entity(layer).insert(TilemapAnchor::Center).insert(StandardTilemapBundle {
+        grid_size,
+        tile_size,
+        map_type: kind,
+        size: size.into(),
+        storage,
+        ..default()
+    });
+    layer
+}
+
+fn tile(app: &App, layer: Entity, x: u32, y: u32) -> Entity {
+    app.read::<TileStorage>(layer).get(&TilePos { x, y }).unwrap()
+}
+
+/// Seven by three tiles, of index 1 round the edge and 0 within.
+fn corridor(app: &mut App) -> (Entity, Entity) {
+    let layer = spawn_layer(app, uvec2(7, 3), Vec2::ONE, TilemapType::Square, |cell| {
+        Some(u32::from(cell.y != 1 || cell.x % 6 == 0))
+    });
+    (layer, app.spawn(viewer_at(0., 0.)))
+}
+
+#[test]
+fn a_tagged_layer_follows_its_tiles() {
+    let mut app = app();
+    let (layer, viewer) = corridor(&mut app);
+    app.entity(layer).insert(SolidTiles::new([1]));
+    assert_eq!(app.next_area(viewer), 5.);
+    assert_eq!(app.region(viewer).cones().len(), 4);
+
+    let door = tile(&app, layer, 4, 1);
+    app.edit::<TileTextureIndex>(door).0 = 1;
+    assert_eq!(app.next_area(viewer), 3.);
+    app.edit::<TilePos>(door).x = 5;
+    assert_eq!(app.next_area(viewer), 4.);
+    app.entity(door).despawn();
+    assert_eq!(app.next_area(viewer), 5.);
+    *app.edit(layer) = TilemapGridSize { x: 2., y: 1. };
+    *app.edit(layer) = TilemapTileSize { x: 2., y: 1. };
+    assert_eq!(app.next_area(viewer), 10.);
+
+    // With no choice of indices every tile is solid, and the viewer is inside them.
+    app.spawn(TileBundle {
+        position: TilePos::new(4, 1),
+        tilemap_id: TilemapId(layer),
+        ..default()
+    });
+    app.entity(layer).remove::<SolidTiles>();
+    assert_eq!(app.next_area(viewer), 42.);
+    app.entity(layer).remove::<Occluder>();
+    assert_eq!(app.next_area(viewer), ROOM);
+}
+
+#[test]
+fn a_tagged_tile_is_an_occluder_that_moves_with_its_layer() {
+    let mut app = app();
+    let (layer, viewer) = corridor(&mut app);
+    let cell = tile(&app, layer, 3, 1);
+    app.entity(cell).insert(Occluder);
+    assert_eq!(app.next_area(viewer), 1.);
+    assert_eq!(app.region(viewer).cones()[0].owner(), Some(cell));
+    app.edit::<Transform>(layer).scale = Vec3::splat(3.);
+    assert_eq!(app.next_area(viewer), 9.);
+    app.entity(layer).despawn();
+    assert_eq!(app.next_area(viewer), ROOM);
+}
+
+#[test]
+fn a_hole_in_a_layer_of_any_kind_is_that_tiles_own_cell() {
+    use HexCoordSystem::*;
+    let hexagons = [Row, RowEven, RowOdd, Column, ColumnEven, ColumnOdd]
+        .map(|system| (TilemapType::Hexagon(system), 0.75));
+    let diamonds = [IsoCoordSystem::Diamond, IsoCoordSystem::Staggered]
+        .map(|system| (TilemapType::Isometric(system), 0.5));
+    let (size, cell, hole) = (uvec2(40, 40), vec2(1.7, 1.1), uvec2(31, 32));
+    for (kind, share) in hexagons.into_iter().chain(diamonds).chain([(TilemapType::Square, 1.)]) {
+        let mut app = app();
+        let layer = spawn_layer(&mut app, size, cell, kind, |cell| (cell != hole).then_some(0));
+        app.entity(layer).insert(Occluder);
+        let (grid_size, tile_size, anchor) = (cell.into(), cell.into(), TilemapAnchor::Center);
+        let centre = TilePos::from(hole).center_in_world(
+            &size.into(),
+            &grid_size,
+            &tile_size,
+            &kind,
+            &anchor,
+        );
+        let viewer = app.spawn((Viewer::default(), at(centre.x, centre.y)));
+        assert_near(app.next_area(viewer), cell.element_product() * share, 1e-4);
+        for corner in app.region(viewer).outline(0.) {
+            let picked = TilePos::from_world_pos(
+                &centre.lerp(corner, 0.97),
+                &size.into(),
+                &grid_size,
+                &tile_size,
+                &kind,
+                &anchor,
+            );
+            assert_eq!(picked, Some(hole.into()), "{kind:?}");
+        }
+    }
+}
