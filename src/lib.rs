@@ -8,6 +8,7 @@ mod plugin;
 #[cfg(feature = "render")]
 mod render;
 mod schedule;
+mod sight;
 mod viewer;
 
 #[cfg(feature = "render")]
@@ -16,15 +17,20 @@ pub use self::{
     occluder::{Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay, SolidTiles},
     plugin::{ScheduledVisibilityPlugin, VisibilityPlugin},
     schedule::{SightSystems, UpdateSight},
+    sight::{
+        LineOfSight, LostSight, SeenBy, SeenTargets, SightFilter, SightTarget, SightTeam, Spotted,
+        TargetShape,
+    },
     viewer::{Viewer, VisibleRegion},
 };
 
 /// The usual imports. It shares no name with Bevy's prelude or lyon's.
 pub mod prelude {
     #[cfg(feature = "render")]
-    pub use crate::{ConeMesh, NoConeMesh, SightGizmos, SightGizmosPlugin};
+    pub use crate::{ConeMesh, HideWhenUnseen, NoConeMesh, SightGizmos, SightGizmosPlugin};
     pub use crate::{
-        Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay, SightSystems, SolidTiles,
-        UpdateSight, Viewer, VisibilityPlugin, VisibleRegion,
+        LineOfSight, LostSight, Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay,
+        SeenBy, SeenTargets, SightFilter, SightSystems, SightTarget, SightTeam, SolidTiles,
+        Spotted, UpdateSight, Viewer, VisibilityPlugin, VisibleRegion,
     };
 }

@@ -20,6 +20,8 @@ pub enum SightSystems {
     Gather,
     /// Writes each [`VisibleRegion`](crate::VisibleRegion) that may have changed.
     Sweep,
+    /// Finds who sees which [`SightTarget`](crate::SightTarget), and triggers the events.
+    Detect,
     /// Draws. Always in `PostUpdate`.
     Draw,
 }
@@ -29,10 +31,11 @@ pub(crate) enum Stage {
     Propagate,
     Gather,
     Sweep,
+    Detect,
 }
 
 impl Stage {
-    const ALL: [Self; 3] = [Self::Propagate, Self::Gather, Self::Sweep];
+    const ALL: [Self; 4] = [Self::Propagate, Self::Gather, Self::Sweep, Self::Detect];
 
     fn run(self, world: &mut World) {
         // An observer that a stage triggers may ask for an update while that stage is still running.
@@ -44,7 +47,7 @@ impl Stage {
     }
 }
 
-/// A command that brings transforms, walls and regions up to date at once, as a turn-based game
+/// A command that brings transforms, walls, regions and targets up to date at once, as a turn-based game
 /// needs between moves, or a rollback after it restores state.
 ///
 /// ```
@@ -86,10 +89,18 @@ pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
     // An exclusive system conflicts with every other, though these touch only the plugin's data.
     app.configure_sets(PostStartup, Gather.after(TransformSystems::Propagate))
         .add_systems(PostStartup, Stage::Gather.system().in_set(Gather).ambiguous_with_all())
-        .configure_sets(PostUpdate, (TransformSystems::Propagate, Gather, Sweep, Draw).chain())
-        .configure_sets(schedule, (Gather, Sweep).chain())
+        .configure_sets(
+            PostUpdate,
+            (TransformSystems::Propagate, Gather, Sweep, Detect, Draw).chain(),
+        )
+        .configure_sets(schedule, (Gather, Sweep, Detect).chain())
         .add_systems(
             schedule,
-            (gather.in_set(Gather), Stage::Sweep.system().in_set(Sweep)).ambiguous_with_all(),
+            (
+                gather.in_set(Gather),
+                Stage::Sweep.system().in_set(Sweep),
+                Stage::Detect.system().in_set(Detect),
+            )
+                .ambiguous_with_all(),
         );
 }

@@ -1,7 +1,7 @@
 //! The directions in which an eye can see at all, before any wall is in the way.
 //!
-//! Three things put a *shutter* across part of the turn: a field of view, standing on the edge of
-//! the bounds, and standing on the edge of a filled shape. What they leave open are *windows*.
+//! A *shutter* closes part of the turn: behind a field of view, beside what is being looked for, or
+//! where the eye stands on the edge of the bounds or of a filled shape. Between them are *windows*.
 //!
 //! Within slack of an edge, rounding decides which side the eye is on, so the walls underfoot are
 //! not swept. The shape is pulled onto the eye instead: they become *spokes* from the eye to their
@@ -17,8 +17,8 @@ use bevy::math::{DVec2, Rect};
 
 use super::{
     Blocks, Fill, Filter, Owner, View, WallIndex,
-    turn::{FULL_TURN, turn, turn_between},
-    wall::{Wall, crosses_ray_from},
+    turn::{FULL_TURN, silhouette, turn, turn_between},
+    wall::{Wall, winding_about},
 };
 
 /// One side of a shutter or a window.
@@ -91,11 +91,13 @@ impl<O> Default for Aperture<O> {
 }
 
 impl<O: Owner> Aperture<O> {
-    /// Finds the windows of `view`, given the walls that [carry](Wall::carries) its eye and `counts` lets through.
+    /// Finds the windows of `view`, and only those toward `focus` if there is one. Of the walls that
+    /// [carry](Wall::carries) its eye, those that `counts` picks are shutters.
     pub fn aim(
         &mut self,
         index: &WallIndex<O>,
         view: &View,
+        focus: Option<Rect>,
         filter: Filter<O>,
         counts: impl Fn(&Wall<O>) -> bool,
     ) {
@@ -108,6 +110,9 @@ impl<O: Owner> Aperture<O> {
         }
         if let Some(bounds) = view.finite_bounds() {
             self.shutter_outside(bounds, view);
+        }
+        if let Some(focus) = focus {
+            self.shutter_beside(focus, view.eye.as_dvec2());
         }
         self.find_spokes(index, view.eye.as_dvec2(), filter, counts);
         if !self.spokes.is_empty() {
@@ -146,6 +151,17 @@ impl<O: Owner> Aperture<O> {
         // An opening so narrow that its edges round together, or past each other.
         self.is_blind |= view.field_of_view < 1.0 && shutter.width() < 1.0;
         self.shutters.push(shutter);
+    }
+
+    fn shutter_beside(&mut self, focus: Rect, eye: DVec2) {
+        /// Keeps the window's sides well clear of the focus, even if that is a point.
+        const SPARE: f64 = 1.0 / 64.0;
+        if let Some([first, last]) =
+            silhouette([focus.min, focus.max].map(|corner| corner.as_dvec2() - eye))
+        {
+            let (from, to) = (last + last.perp() * SPARE, first - first.perp() * SPARE);
+            self.shutters.push(Wedge { from: Edge::new(from, 0.0), to: Edge::new(to, 0.0) });
+        }
     }
 
     fn shutter_outside(&mut self, bounds: Rect, view: &View) {
@@ -210,7 +226,7 @@ impl<O: Owner> Aperture<O> {
             if let (_, Some(shape)) = body[0].body {
                 // Solid and open alternate, starting from what lies just below +X.
                 let crosses =
-                    |wall: &Wall<O>| crosses_ray_from(eye, wall.a, wall.b) && !wall.carries(eye);
+                    |wall: &Wall<O>| winding_about(eye, wall.a, wall.b) != 0 && !wall.carries(eye);
                 let crossings = index.walls_of(shape).filter(crosses).count();
                 (crossings..)
                     .zip(&mut *body)

@@ -26,6 +26,10 @@ impl<O: Owner> Filter<'_, O> {
         Filter { layers: self.layers, ignored }
     }
 
+    pub(crate) fn ignored(&self) -> &[O] {
+        self.ignored
+    }
+
     #[inline]
     pub(crate) fn admits(&self, surface: &Surface<O>) -> bool {
         self.layers & surface.layers != 0 && !self.ignored.contains(&surface.owner)

@@ -13,7 +13,6 @@
 
 mod aperture;
 mod builder;
-mod cone;
 mod crack;
 mod cull;
 mod exact;
@@ -39,7 +38,6 @@ pub(crate) use self::grid::cells_of_chunk;
 pub(crate) use self::outline::Solids;
 pub use self::{
     builder::SweepBuilder,
-    cone::{Cone, ConeEnd},
     filter::Filter,
     grid::MAX_GRID_SIDE,
     index::{IndexEdit, ShapeId, WallIndex},
@@ -47,7 +45,7 @@ pub use self::{
     linear::{InfiniteLine, Linear},
     outline::{Fill, Outline},
     ray::RayHit,
-    region::Region,
+    region::{Cone, ConeEnd, Region},
     sweep::Sweeper,
     view::{View, ViewFault},
     wall::{Blocks, MAX_COORDINATE, Owner, Surface},

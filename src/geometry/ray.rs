@@ -44,8 +44,8 @@ impl<O: Owner> WallIndex<O> {
         }
         let (eye, target) = (from.as_dvec2(), to.as_dvec2());
         let (mut near, mut far) = (Aperture::default(), Aperture::default());
-        near.aim(self, &View::from_point(from), filter, |_| true);
-        far.aim(self, &View::from_point(to), filter, |wall| wall.blocks == Blocks::Both);
+        near.aim(self, &View::from_point(from), None, filter, |_| true);
+        far.aim(self, &View::from_point(to), None, filter, |wall| wall.blocks == Blocks::Both);
         if near.blocker(target - eye).or(far.blocker(eye - target)).is_some() {
             return false;
         }
@@ -69,7 +69,7 @@ impl<O: Owner> WallIndex<O> {
         }
         let (eye, direction) = (ray.origin.as_dvec2(), ray.direction.as_dvec2());
         let mut near = Aperture::default();
-        near.aim(self, &View::from_point(ray.origin), filter, |_| true);
+        near.aim(self, &View::from_point(ray.origin), None, filter, |_| true);
         if let Some(owner) = near.blocker(direction) {
             return Some(RayHit {
                 owner,

@@ -26,3 +26,14 @@ pub(crate) fn direction_at(turn: f64) -> DVec2 {
 pub(crate) fn turn_between(from: f64, to: f64) -> f64 {
     (to - from).rem_euclid(FULL_TURN)
 }
+
+/// The corners that bound a box's silhouette, counter-clockwise, unless the box holds the origin.
+pub(crate) fn silhouette([min, max]: [DVec2; 2]) -> Option<[DVec2; 2]> {
+    let nearest = DVec2::ZERO.max(min).min(max);
+    let corners = [min, max, min.with_y(max.y), min.with_x(max.x)].into_iter();
+    // All of the box is ahead of its nearest point, so slopes about that order the corners.
+    let slope = |corner: &DVec2| nearest.perp_dot(*corner) / nearest.dot(*corner);
+    let order = |a: &DVec2, b: &DVec2| slope(a).total_cmp(&slope(b));
+    let is_outside = nearest != DVec2::ZERO && (max - min).is_finite();
+    is_outside.then(|| Some([corners.clone().min_by(order)?, corners.max_by(order)?]))?
+}

@@ -27,11 +27,11 @@ pub(crate) fn slack_at(magnitude: f32) -> f32 {
     SLACK_STEPS * (magnitude.next_up() - magnitude)
 }
 
-/// Whether the wall from `a` to `b` crosses the ray from `point` that runs just below +X. An odd
-/// number of a closed outline's walls do when the point is inside it.
-pub(crate) fn crosses_ray_from(point: DVec2, a: DVec2, b: DVec2) -> bool {
-    let rises = b.y >= point.y;
-    rises != (a.y >= point.y) && same_side(orient(a, b, point), b.y - a.y)
+/// What the wall from `a` to `b` adds to the number of times that an outline winds round `point`:
+/// ±1 if it crosses the ray from there that runs just below +X.
+pub(crate) fn winding_about(point: DVec2, a: DVec2, b: DVec2) -> i32 {
+    let rise = i32::from(b.y >= point.y) - i32::from(a.y >= point.y);
+    if rise != 0 && same_side(orient(a, b, point), rise.into()) { rise } else { 0 }
 }
 
 /// The point from `a` to `b` that is nearest to `point`. An end is returned bit for bit.

@@ -1,10 +1,14 @@
 //! The roster: each occluder's source, and the outlines that the source has submitted.
 
-use bevy::{ecs::entity::EntityHashMap, math::Affine2, prelude::*};
+use bevy::{
+    ecs::entity::EntityHashMap,
+    math::{Affine2, DAffine2},
+    prelude::*,
+};
 use smallvec::SmallVec;
 
 use super::{mistake::Mistake, sources::Source, tiling::Tiling};
-use crate::geometry::{Outline, ShapeId, Surface, WallIndex};
+use crate::geometry::{Grid, Outline, ShapeId, Surface, WallIndex};
 
 /// One outline of an occluder. Most have one, and a grid has one for each chunk.
 #[derive(Debug, Default)]
@@ -45,9 +49,21 @@ impl Record {
     }
 
     /// Its shapes in the index.
-    #[cfg(feature = "render")]
     pub fn shapes(&self) -> impl Iterator<Item = &ShapeId> {
         self.parts.iter().filter_map(|part| part.placed.as_ref())
+    }
+
+    /// Its outlines in local space and the transform that places them, unless it has none.
+    pub fn geometry(&self) -> Option<(impl Iterator<Item = &Outline>, Affine2)> {
+        let transform = self.placement.filter(|_| self.shapes().next().is_some())?.transform;
+        Some((self.parts.iter().map(|part| &part.outline), transform))
+    }
+
+    /// Its cells and the transform that places them, if it is a grid of rectangles.
+    pub fn cells(&self) -> Option<(&Grid, DAffine2)> {
+        let Tiling { cells, origin, cell_size } = self.tiling.as_deref()?;
+        let to_local = Affine2::from_scale_angle_translation(*cell_size, 0.0, *origin);
+        Some((cells, self.placement?.transform.as_daffine2() * to_local.as_daffine2()))
     }
 
     /// Whether it is a filled shape, and no grid, that holds a point in world space.

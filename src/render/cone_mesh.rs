@@ -15,10 +15,15 @@ use bevy::{
 use super::{horizon::Cameras, triangles::Triangles};
 use crate::{SightSystems, Viewer, VisibleRegion};
 
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ConeMeshSystems;
+
 pub(super) fn plugin(app: &mut App) {
     let can_draw =
         resource_exists::<Assets<Mesh>>.and_then(resource_exists::<Assets<ColorMaterial>>);
-    let systems = (despawn_children, spawn_children, recolor_children, reshape_children).chain();
+    let systems = (despawn_children, spawn_children, recolor_children, reshape_children)
+        .chain()
+        .in_set(ConeMeshSystems);
     app.register_type::<ConeMesh>()
         .register_type::<ConeMeshChild>()
         .register_type::<NoConeMesh>()

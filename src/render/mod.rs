@@ -2,6 +2,7 @@
 
 mod cone_mesh;
 mod gizmos;
+mod hide;
 mod horizon;
 mod triangles;
 
@@ -14,6 +15,7 @@ use bevy::{
 pub use self::{
     cone_mesh::{ConeMesh, ConeMeshChild, NoConeMesh},
     gizmos::{SightGizmos, SightGizmosPlugin},
+    hide::HideWhenUnseen,
 };
 use crate::SightSystems;
 
@@ -21,5 +23,5 @@ pub(crate) fn plugin(app: &mut App) {
     // A mesh that is written after the asset events have gone out is drawn a frame late.
     let draw = SightSystems::Draw.after(CameraUpdateSystems).before(AssetEventSystems);
     app.configure_sets(PostUpdate, draw.before(VisibilitySystems::VisibilityPropagate))
-        .add_plugins(cone_mesh::plugin);
+        .add_plugins((cone_mesh::plugin, hide::plugin));
 }

@@ -6,12 +6,18 @@ use crate::{geometry::WallIndex, occluder::Roster};
 
 #[derive(SystemParam)]
 pub(crate) struct Bodies<'w, 's> {
-    roster: Res<'w, Roster>,
+    pub roster: Res<'w, Roster>,
     parents: Query<'w, 's, &'static ChildOf>,
     children: Query<'w, 's, &'static Children>,
 }
 
 impl Bodies<'_, '_> {
+    /// A box in world space round an occluder.
+    pub fn bounds(&self, index: &WallIndex<Entity>, entity: Entity) -> Rect {
+        let shapes = self.roster.get(entity).into_iter().flat_map(|record| record.shapes());
+        shapes.fold(Rect::EMPTY, |all, shape| all.union(index.bounds(shape)))
+    }
+
     /// Adds to `body` the entity's own occluder, and each filled shape of an ancestor or a
     /// descendant that holds `point`.
     pub fn collect(

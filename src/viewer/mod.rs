@@ -8,6 +8,7 @@ use core::f32::consts::TAU;
 
 use bevy::prelude::*;
 
+pub(crate) use self::body::Bodies;
 pub use self::region::VisibleRegion;
 use crate::{geometry::View, plane::Planar, schedule::Stage};
 
@@ -49,6 +50,8 @@ pub struct Viewer {
     /// Occluders that do not block it.
     #[entities]
     pub ignored: Vec<Entity>,
+    /// A bit mask of the [layers of targets](crate::SightTarget::layers) that it looks for. All by default.
+    pub target_layers: u32,
 }
 
 impl Default for Viewer {
@@ -59,6 +62,7 @@ impl Default for Viewer {
             bounds: None,
             layers: u32::MAX,
             ignored: Vec::new(),
+            target_layers: u32::MAX,
         }
     }
 }
@@ -90,7 +94,12 @@ impl Viewer {
         self
     }
 
-    pub(crate) fn view(&self, transform: &GlobalTransform) -> View {
+    /// Sets the [`target_layers`](Self::target_layers).
+    pub fn with_target_layers(self, target_layers: u32) -> Self {
+        Self { target_layers, ..self }
+    }
+
+    fn view(&self, transform: &GlobalTransform) -> View {
         let Self { range, field_of_view, bounds, .. } = *self;
         let view = View { range, field_of_view, bounds, ..View::from_point(transform.position()) };
         // Turning is no change to a viewer that sees all round.

@@ -46,6 +46,13 @@ pub(super) struct Basis {
     pub warned: u8,
 }
 
+impl VisibleRegion {
+    /// The view, the layers and the ignored occluders that it was swept with.
+    pub(crate) fn settings(&self) -> (&View, u32, &[Entity]) {
+        (&self.basis.view, self.basis.layers, &self.basis.ignored)
+    }
+}
+
 impl Deref for VisibleRegion {
     type Target = Region<Entity>;
 

@@ -51,8 +51,9 @@ pub(super) fn sweep_viewers(
                 && changes.may_affect(region, *basis.bounds.get_or_insert_with(|| region.bounds()))
             {
                 sweeper.sweep(index, &view, filter, candidate);
-                let differs = candidate != region;
+                let differs = candidate.cones != region.cones;
                 region.cones.clone_from(&candidate.cones);
+                region.stands_on_wall = candidate.stands_on_wall;
                 differs
             } else {
                 false

@@ -4,13 +4,18 @@ mod blocking;
 #[cfg(feature = "render")]
 mod cone_mesh;
 mod corpus;
+mod events;
 mod harness;
+#[cfg(feature = "render")]
+mod hiding;
+mod line_of_sight;
 mod logs;
 #[cfg(feature = "render")]
 mod render;
 mod rules;
 mod schedules;
 mod sources;
+mod targets;
 #[path = "../../dev/walls_file.rs"]
 mod walls_file;
 mod walls_format;

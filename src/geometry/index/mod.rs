@@ -21,7 +21,7 @@ pub(crate) use self::{
 };
 use super::{
     Fill, Filter, Owner, Surface,
-    wall::{Wall, crosses_ray_from},
+    wall::{Wall, winding_about},
 };
 
 /// Names a shape in a [`WallIndex`]. Removing the shape uses it up.
@@ -89,17 +89,14 @@ impl<O: Owner> WallIndex<O> {
     /// Whether `point` is inside a filled shape whose paths are closed.
     pub fn encloses(&self, shape: &ShapeId, point: Vec2) -> bool {
         let Shape { fill, bounds, .. } = self.shapes[shape.0];
-        let crossings = self
-            .walls_of(shape.0)
-            .filter(|wall| crosses_ray_from(point.as_dvec2(), wall.a, wall.b));
-        let winding =
-            || crossings.map(|wall| if wall.b.y > wall.a.y { 1 } else { -1 }).sum::<i32>();
-        bounds.contains(point)
-            && match fill {
-                Fill::None => false,
-                Fill::EvenOdd => winding() % 2 != 0,
-                Fill::Left => winding() > 0,
-            }
+        let windings =
+            self.walls_of(shape.0).map(|wall| winding_about(point.as_dvec2(), wall.a, wall.b));
+        fill != Fill::None && bounds.contains(point) && fill.is_solid(windings.sum())
+    }
+
+    /// A box that holds a shape and its slack.
+    pub(crate) fn bounds(&self, shape: &ShapeId) -> Rect {
+        self.shapes[shape.0].bounds
     }
 
     #[inline(always)]

@@ -28,6 +28,17 @@ pub enum Fill {
     Left,
 }
 
+impl Fill {
+    /// Whether a point is solid, when closed paths wind round it this many times.
+    pub(crate) fn is_solid(self, winding: i32) -> bool {
+        match self {
+            Self::None => false,
+            Self::EvenOdd => winding % 2 != 0,
+            Self::Left => winding > 0,
+        }
+    }
+}
+
 /// The paths of one shape. Each pair of neighbouring points is a wall.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub struct Outline {

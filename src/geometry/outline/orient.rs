@@ -8,7 +8,7 @@ use crate::geometry::{
     Fill, Intersection, Outline, Overlap, Tree,
     exact::orient,
     intersect,
-    wall::{crosses_ray_from, is_usable},
+    wall::{is_usable, winding_about},
 };
 
 impl Outline {
@@ -84,7 +84,7 @@ impl Walls {
         self.for_each_in(ray, |other| {
             let [c, d] = other.vertices.map(|end| end.as_dvec2());
             let is_in_line = || orient(start, end, c) == 0.0 && orient(start, end, d) == 0.0;
-            is_solid ^= crosses_ray_from(middle, c, d) && !is_in_line();
+            is_solid ^= winding_about(middle, c, d) != 0 && !is_in_line();
         });
         is_solid == tells_of_left
     }

@@ -13,7 +13,7 @@ use super::{
 use crate::geometry::{
     Cone, ConeEnd, Owner,
     aperture::Wedge,
-    cone::step,
+    region::step,
     turn::{FULL_TURN, turn},
 };
 

@@ -64,7 +64,19 @@ impl<O: Owner> Sweeper<O> {
         filter: Filter<O>,
         region: &mut Region<O>,
     ) {
-        if !self.aim(walls, view, filter, region) {
+        self.sweep_toward(walls, view, filter, None, region);
+    }
+
+    /// The same, but if there is a `focus`, only in the directions of that box in world space.
+    pub(crate) fn sweep_toward(
+        &mut self,
+        walls: &WallIndex<O>,
+        view: &View,
+        filter: Filter<O>,
+        focus: Option<Rect>,
+        region: &mut Region<O>,
+    ) {
+        if !self.aim(walls, view, filter, focus, region) {
             return;
         }
         self.cull.run(walls, view, self.aperture.windows(), filter);
@@ -82,14 +94,17 @@ impl<O: Owner> Sweeper<O> {
         walls: &WallIndex<O>,
         view: &View,
         filter: Filter<O>,
+        focus: Option<Rect>,
         region: &mut Region<O>,
     ) -> bool {
         region.cones.clear();
+        region.stands_on_wall = false;
         region.eye = if view.eye.is_finite() { view.eye } else { Default::default() };
         if view.fault().is_some() {
             return false;
         }
-        self.aperture.aim(walls, view, filter, |_| true);
+        self.aperture.aim(walls, view, focus, filter, |_| true);
+        region.stands_on_wall = self.aperture.spokes().next().is_some();
         self.faces.reset(view.eye.as_dvec2());
         self.envelope.clear();
         self.bridges.clear();
@@ -159,7 +174,7 @@ impl<O: Owner> Sweeper<O> {
         view: &View,
         region: &mut Region<O>,
     ) {
-        if self.aim(walls, view, Filter::default(), region) {
+        if self.aim(walls, view, Filter::default(), None, region) {
             let eye = self.faces.eye;
             for wall in (0..shapes).flat_map(|shape| walls.walls_of(shape)) {
                 if wall.faces(eye)

@@ -13,7 +13,7 @@
 
 use bevy::math::DVec2;
 
-use crate::geometry::{Cone, ConeEnd, Region, cone::STEPS, turn::FULL_TURN};
+use crate::geometry::{Cone, ConeEnd, Region, region::STEPS, turn::FULL_TURN};
 
 /// Beside a shutter a cone's pinch is unknown, so there any cone of a smaller turn than this is tested.
 const SHUTTERED_SLIVER: f64 = 1.0 / 256.0;

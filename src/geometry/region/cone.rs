@@ -4,12 +4,12 @@ use core::f64::consts::TAU;
 
 use bevy::math::{DVec2, Vec2};
 
-use super::turn::FULL_TURN;
+use crate::geometry::turn::FULL_TURN;
 
 /// The steps in a whole turn, for looking cones up. One is far less than `f32` can tell apart.
 pub(crate) const STEPS: u32 = 1 << 30;
 
-/// A [`turn`](super::turn::turn) in [`STEPS`].
+/// A [`turn`](crate::geometry::turn::turn) in [`STEPS`].
 #[inline]
 pub(crate) fn step(turn: f64) -> u32 {
     (turn * (f64::from(STEPS) / FULL_TURN)) as u32

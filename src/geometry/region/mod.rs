@@ -1,14 +1,15 @@
 //! What is seen from one point.
 
+mod cone;
+mod figure;
+
 use core::f32::consts::TAU;
 
-use bevy::math::{DVec2, Rect, Vec2, dvec2};
+use bevy::math::{DVec2, Rect, Vec2};
 
-use super::{
-    Cone, ConeEnd,
-    cone::{STEPS, step},
-    turn::turn,
-};
+pub use self::cone::{Cone, ConeEnd};
+pub(crate) use self::cone::{STEPS, step};
+use super::turn::turn;
 
 /// The angle between points of an arc in [`Region::outline`]. Each chord then stays within a
 /// thousandth of the radius from the arc.
@@ -21,11 +22,13 @@ const OUTLINE_ANGLE: f32 = TAU / 72.0;
 pub struct Region<O> {
     pub(crate) eye: Vec2,
     pub(crate) cones: Vec<Cone<O>>,
+    /// Whether the eye is on the edge of a filled shape, which hides without ending any cone.
+    pub(crate) stands_on_wall: bool,
 }
 
 impl<O> Default for Region<O> {
     fn default() -> Self {
-        Self { eye: Vec2::ZERO, cones: Vec::new() }
+        Self { eye: Vec2::ZERO, cones: Vec::new(), stands_on_wall: false }
     }
 }
 
@@ -56,8 +59,7 @@ impl<O: Copy> Region<O> {
             return point == self.eye && !self.is_empty();
         }
         let offset = self.offset(point);
-        let step = step(turn(offset));
-        self.cones_between(step, step).any(|cone| cone.reaches(offset))
+        self.cones_toward(offset).any(|cone| cone.reaches(offset))
     }
 
     /// The corners of the region in world space, counter-clockwise, as one closed polygon.
@@ -93,42 +95,54 @@ impl<O: Copy> Region<O> {
         Rect { min: min.map(f32::next_down), max: max.map(f32::next_up) }
     }
 
-    /// Whether the region could touch a box in world space. It never says no wrongly.
-    pub(crate) fn may_touch(&self, area: Rect) -> bool {
-        let (min, max) = (self.offset(area.min), self.offset(area.max));
-        let nearest = DVec2::ZERO.max(min).min(max);
-        if nearest == DVec2::ZERO {
-            return true;
-        }
-        // Seen from outside, a box lies within a half turn about its nearest point.
-        let middle = step(turn(nearest));
-        let corners = [min, max, dvec2(min.x, max.y), dvec2(max.x, min.y)];
-        let sides = corners.map(|corner| (step(turn(corner)) + STEPS + STEPS / 2 - middle) % STEPS);
-        let (low, high) =
-            sides.iter().fold((STEPS, 0), |(low, high), &side| (side.min(low), side.max(high)));
-        let from = (middle + STEPS / 2 + low - 1) % STEPS;
-        self.cones_between(from, from + high - low + 2)
-            .any(|cone| cone.reach_squared() >= nearest.length_squared())
+    /// The owners of the walls that are seen, in order, each once.
+    pub fn owners(&self) -> Vec<O>
+    where
+        O: Ord,
+    {
+        let mut owners: Vec<_> = self.cones.iter().filter_map(Cone::owner).collect();
+        owners.sort_unstable();
+        owners.dedup();
+        owners
+    }
+
+    /// Whether it might see more of a box in world space, were it not for these owners' walls.
+    pub(crate) fn may_be_stopped_by(&self, owners: &[O], area: Rect) -> bool
+    where
+        O: PartialEq,
+    {
+        let mut facing = self.cones_facing([area.min, area.max].map(|corner| self.offset(corner)));
+        self.stands_on_wall
+            || facing.any(|cone| cone.owner().is_some_and(|owner| owners.contains(&owner)))
     }
 
     pub(crate) fn offset(&self, point: Vec2) -> DVec2 {
         point.as_dvec2() - self.eye.as_dvec2()
     }
 
-    /// The cones that reach into the steps from `from` to `to`, both included. `from` is within the
-    /// first turn, and `to` at most a turn later.
-    pub(crate) fn cones_between(&self, from: u32, to: u32) -> impl Iterator<Item = &Cone<O>> {
-        let turns = [-1, 0, 1].map(|turns| turns * i64::from(STEPS));
-        turns.into_iter().flat_map(move |shift| {
-            let (from, to) = (i64::from(from) + shift, i64::from(to) + shift);
-            let skipped = match (self.cones.first(), self.cones.last()) {
-                (Some(first), Some(last)) if to >= first.from.into() && from <= last.to.into() => {
-                    self.cones.partition_point(|cone| i64::from(cone.to) < from)
-                }
-                _ => self.cones.len(),
-            };
-            self.cones[skipped..].iter().take_while(move |cone| i64::from(cone.from) <= to)
-        })
+    /// The cone that a direction is in, or both if it is on the side between two.
+    #[inline]
+    fn cones_toward(&self, direction: DVec2) -> impl Iterator<Item = &Cone<O>> {
+        let step = step(turn(direction));
+        self.cones_between(step, step).map(|(cone, _)| cone)
+    }
+
+    /// The cones that reach into the steps from `from` to `to`, both included, each with how far
+    /// its sides are past `from`. `from` is within the first turn, and `to` at most a turn later.
+    #[inline]
+    fn cones_between(&self, from: u32, to: u32) -> impl Iterator<Item = (&Cone<O>, [i64; 2])> {
+        // The cones' steps start wherever the first does. What runs past the last wraps round.
+        let lap =
+            if self.cones.first().is_some_and(|first| from <= first.from) { STEPS } else { 0 };
+        let (from, width) = (from + lap, i64::from(to - from));
+        let reaching = |skipped: usize, from: i64| {
+            let cones = self.cones[skipped..].iter();
+            let placed = cones
+                .map(move |cone| (cone, [cone.from, cone.to].map(|side| i64::from(side) - from)));
+            placed.take_while(move |(_, [start, _])| *start <= width)
+        };
+        let skipped = self.cones.partition_point(|cone| cone.to < from);
+        reaching(skipped, from.into()).chain(reaching(0, i64::from(from) - i64::from(STEPS)))
     }
 
     /// Each cone, after the one that comes before it round the eye.

@@ -1,0 +1,147 @@
+//! Whether any part of a figure is seen.
+//!
+//! A region is a fan round its eye, so it meets a filled figure only by holding a part of the
+//! figure's edge, or by having its eye inside. Only the cones that face the figure are looked at.
+//!
+//! A figure must reach in front of a wall by more than the slack. So a crate that stands against
+//! the back of a thin wall is not seen, though it touches the region.
+
+use bevy::math::{
+    DVec2, Isometry2d, Rect, Vec2,
+    primitives::{Circle, Rectangle},
+    vec2,
+};
+
+use super::{Cone, ConeEnd, Region, STEPS, step};
+use crate::geometry::{
+    Fill, Outline,
+    turn::{silhouette, turn},
+    wall::{nearest_on, winding_about},
+};
+
+impl<O: Copy> Region<O> {
+    /// Whether any part of a circle in world space is seen.
+    pub fn overlaps_circle(&self, center: Vec2, circle: Circle) -> bool {
+        if self.contains(center) {
+            return true;
+        }
+        let (center, radius) = (self.offset(center), f64::from(circle.radius));
+        let area = [center - radius, center + radius];
+        center.is_finite()
+            && radius > 0.0
+            && self
+                .cones_facing(area)
+                .any(|cone| cone.distance_to(center) < radius - f64::from(cone.slack))
+    }
+
+    /// Whether any part of a rectangle in world space is seen. `place` is its centre, with a
+    /// rotation if it has one.
+    pub fn overlaps_rectangle(&self, place: impl Into<Isometry2d>, rectangle: Rectangle) -> bool {
+        let place = place.into();
+        let corners = [vec2(-1., -1.), vec2(1., -1.), vec2(1., 1.), vec2(-1., 1.), vec2(-1., -1.)];
+        self.overlaps_paths(Fill::EvenOdd, || {
+            [corners.map(|corner| place * (corner * rectangle.half_size))]
+        })
+    }
+
+    /// Whether any part of an outline in world space is seen, its inside too if it is filled.
+    pub fn overlaps_outline(&self, outline: &Outline) -> bool {
+        self.overlaps_paths(if outline.is_closed() { outline.fill() } else { Fill::None }, || {
+            outline.paths()
+        })
+    }
+
+    pub(crate) fn overlaps_paths<P: AsRef<[Vec2]>, I: IntoIterator<Item = P>>(
+        &self,
+        fill: Fill,
+        paths: impl Fn() -> I,
+    ) -> bool {
+        let mut winding = 0;
+        for path in paths() {
+            for ends in path.as_ref().array_windows() {
+                let [a, b] = ends.map(|end| self.offset(end));
+                if !(a + b).is_finite() {
+                    return false;
+                }
+                if self.overlaps_segment(a, b) {
+                    return true;
+                }
+                winding += winding_about(DVec2::ZERO, a, b);
+            }
+        }
+        fill.is_solid(winding) && !self.is_empty()
+    }
+
+    /// The ends are relative to the eye.
+    fn overlaps_segment(&self, a: DVec2, b: DVec2) -> bool {
+        let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
+        let holds = |point: DVec2| {
+            point != DVec2::ZERO && self.cones_toward(point).any(|cone| cone.clears(point))
+        };
+        if a.perp_dot(b) == 0.0 && a.dot(b) <= 0.0 {
+            // It passes through the eye, so it is seen if any way along it is open.
+            return [a, b].into_iter().any(|end| holds(end * f64::EPSILON));
+        }
+        let from = step(turn(a)) % STEPS;
+        let width = (step(turn(b)) + STEPS - from) % STEPS;
+        if width == 0 || width > STEPS / 4 * 3 {
+            return holds(nearest_on(a, b, DVec2::ZERO));
+        }
+        // Where the side of a cone cuts the segment.
+        let cut =
+            |side: DVec2| a.lerp(b, (a.perp_dot(side) / (a - b).perp_dot(side)).clamp(0.0, 1.0));
+        self.cones_between(from, from + width).any(|(cone, [start, stop])| {
+            let first = if start > 0 { cut(cone.first) } else { a };
+            let last = if stop < width.into() { cut(cone.last) } else { b };
+            let shares_directions = start < width.into() && stop > 0;
+            shares_directions
+                && [first, last, nearest_on(first, last, DVec2::ZERO)]
+                    .into_iter()
+                    .any(|point| cone.clears(point))
+        })
+    }
+
+    /// Whether the region could touch a box in world space. It never says no wrongly.
+    pub(crate) fn may_touch(&self, area: Rect) -> bool {
+        let [min, max] = [area.min, area.max].map(|corner| self.offset(corner));
+        let distance_squared = DVec2::ZERO.max(min).min(max).length_squared();
+        distance_squared == 0.0
+            || self.cones_facing([min, max]).any(|cone| cone.reach_squared() >= distance_squared)
+    }
+
+    /// The cones in whose directions a box lies. Its corners are relative to the eye.
+    pub(crate) fn cones_facing(&self, area: [DVec2; 2]) -> impl Iterator<Item = &Cone<O>> {
+        let (from, width) = silhouette(area).map_or((0, STEPS), |sides| {
+            // A step to spare on each side covers their rounding.
+            let [first, last] = sides.map(|side| step(turn(side)) + STEPS);
+            ((first - 1) % STEPS, (last + STEPS + 2 - first) % STEPS)
+        });
+        self.cones_between(from, from + width).map(|(cone, _)| cone)
+    }
+}
+
+impl<O: Copy> Cone<O> {
+    /// Whether a point between its sides is short of its end by more than the slack.
+    fn clears(&self, point: DVec2) -> bool {
+        let end = self.last - self.first;
+        let height = end.perp_dot(point - self.first);
+        let is_clear_of_wall =
+            height > 0.0 && height * height > f64::from(self.slack).powi(2) * end.length_squared();
+        point.length_squared() < self.reach_squared() && (!self.is_triangle() || is_clear_of_wall)
+    }
+
+    /// How far a point outside it is from it.
+    fn distance_to(&self, point: DVec2) -> f64 {
+        let distance = |a: DVec2, b: DVec2| nearest_on(a, b, point).distance(point);
+        let scale = if matches!(self.end, ConeEnd::Open) { point.length() } else { 1.0 };
+        let to_sides =
+            distance(DVec2::ZERO, self.first * scale).min(distance(DVec2::ZERO, self.last * scale));
+        let is_between_sides =
+            || (step(turn(point)) + 2 * STEPS - self.from) % STEPS <= self.to - self.from;
+        match self.end {
+            ConeEnd::Wall(_) | ConeEnd::Bounds => to_sides.min(distance(self.first, self.last)),
+            ConeEnd::Range if is_between_sides() => point.length() - self.first.length(),
+            ConeEnd::Range | ConeEnd::Open => to_sides,
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The lists of who sees whom, and the events for each change to them.
+//!
+//! A viewer's list is the only history. It changes one entry at a time, each just before its event,
+//! so the two agree whatever an observer does in between.
+
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled, world::DeferredWorld},
+    prelude::*,
+};
+use smallvec::SmallVec;
+
+use super::{SightTarget, detect::InViewOf};
+use crate::Viewer;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(blind_viewer::<Remove, Viewer>)
+        .add_observer(blind_viewer::<Add, Disabled>)
+        .add_observer(blind_descendants)
+        .add_observer(forget_viewers::<Remove, SightTarget>)
+        .add_observer(forget_viewers::<Add, Disabled>);
+}
+
+/// On a [`Viewer`], the targets that it sees, in the order of their `Entity`.
+///
+/// Events are the changes to this list, so a rollback that restores it gets the same events again.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct SeenTargets(#[entities] Vec<Entity>);
+
+/// On a [`SightTarget`], the viewers that see it, in the order of their `Entity`.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct SeenBy(#[entities] Vec<Entity>);
+
+/// A viewer has begun to see a target. It is triggered on the viewer, and bubbles to its ancestors.
+///
+/// Events come viewer by viewer in the order of their `Entity`: first what each has lost, then what
+/// it has spotted.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[entity_event(propagate, auto_propagate)]
+pub struct Spotted {
+    /// The entity that the event has reached: the viewer, and then each of its ancestors.
+    pub entity: Entity,
+    /// Who sees.
+    pub viewer: Entity,
+    /// What is seen.
+    pub target: Entity,
+}
+
+/// A viewer has ceased to see a target. It is triggered on the viewer, and bubbles to its ancestors.
+///
+/// That includes either of them being despawned or disabled, or losing its component. For a viewer
+/// the event comes at once, and for a target on the next run.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[entity_event(propagate, auto_propagate)]
+pub struct LostSight {
+    /// The entity that the event has reached: the viewer, and then each of its ancestors.
+    pub entity: Entity,
+    /// Who saw. It may have been despawned.
+    pub viewer: Entity,
+    /// What was seen. It may have been despawned.
+    pub target: Entity,
+}
+
+/// Writes each target's list, and queues the changes to each viewer's.
+pub(super) fn announce(
+    mut commands: Commands,
+    mut targets: Query<(Entity, &mut InViewOf, &mut SeenBy), With<SightTarget>>,
+    mut viewers: Query<(Entity, &mut SeenTargets), With<Viewer>>,
+    mut in_view: Local<EntityHashMap<Vec<Entity>>>,
+) {
+    for (target, now, mut seen_by) in &mut targets {
+        let InViewOf(now) = now.into_inner();
+        now.iter().for_each(|viewer| in_view.entry(*viewer).or_default().push(target));
+        if seen_by.0 != now[..] {
+            now[..].clone_into(&mut seen_by.0);
+        }
+        now.clear();
+    }
+
+    let mut changes = Vec::new();
+    for (viewer, mut before) in &mut viewers {
+        // Loading a scene gives the entities new numbers.
+        if !before.is_sorted() {
+            before.0.sort_unstable();
+        }
+        let now = in_view.get_mut(&viewer).map_or(&mut [][..], Vec::as_mut_slice);
+        now.sort_unstable();
+        if before.0 != now {
+            // Last to first, which is the cheap way to take them out of a long list.
+            let lost = before.iter().rev().filter(|target| now.binary_search(target).is_err());
+            changes.extend(lost.map(|&target| (viewer, target, false)));
+            changes.extend(
+                now.iter()
+                    .filter(|target| before.binary_search(target).is_err())
+                    .map(|&target| (viewer, target, true)),
+            );
+        }
+    }
+    in_view.retain(|viewer, targets| {
+        targets.clear();
+        viewers.contains(*viewer)
+    });
+
+    if !changes.is_empty() {
+        changes.sort_by_key(|change| change.0);
+        commands.queue(move |world: &mut World| {
+            for (viewer, target, is_seen) in changes {
+                let is_seen = is_seen
+                    && is_active::<Viewer>(world, viewer)
+                    && is_active::<SightTarget>(world, target);
+                match (set_seen(&mut world.into(), viewer, target, is_seen), is_seen) {
+                    (true, true) => world.trigger(Spotted { entity: viewer, viewer, target }),
+                    (true, false) => world.trigger(LostSight { entity: viewer, viewer, target }),
+                    (false, _) => {}
+                }
+                world.flush();
+            }
+        });
+    }
+}
+
+fn is_active<C: Component>(world: &World, entity: Entity) -> bool {
+    world
+        .get_entity(entity)
+        .is_ok_and(|entity| entity.contains::<C>() && !entity.contains::<Disabled>())
+}
+
+/// Brings both lists into line, and says whether that changed the viewer's.
+fn set_seen(world: &mut DeferredWorld, viewer: Entity, target: Entity, is_seen: bool) -> bool {
+    if !is_seen
+        && let Some(seen_by) =
+            world.get_mut::<SeenBy>(target).filter(|seen_by| seen_by.contains(&viewer))
+    {
+        seen_by.into_inner().0.retain(|other| *other != viewer);
+    }
+    let Some(mut targets) = world.get_mut::<SeenTargets>(viewer) else { return false };
+    match (targets.binary_search(&target), is_seen) {
+        (Err(place), true) => targets.0.insert(place, target),
+        (Ok(place), false) => _ = targets.0.remove(place),
+        _ => return false,
+    }
+    true
+}
+
+fn blind_viewer<E: EntityEvent, C: Component>(event: On<E, C>, mut world: DeferredWorld) {
+    lose_all(&mut world, event.event_target());
+}
+
+/// Children are despawned after their parent, by which time the way to their ancestors is lost.
+fn blind_descendants(despawn: On<Despawn, Children>, mut world: DeferredWorld) {
+    let mut waiting = SmallVec::<[Entity; 8]>::from_slice(&[despawn.entity]);
+    while let Some(entity) = waiting.pop() {
+        lose_all(&mut world, entity);
+        waiting.extend(world.get::<Children>(entity).into_iter().flatten().copied());
+    }
+}
+
+/// Empties the list of a viewer that is going, and sends the events while its ancestors are known.
+fn lose_all(world: &mut DeferredWorld, viewer: Entity) {
+    let Some(mut targets) =
+        world.get_mut::<SeenTargets>(viewer).filter(|targets| !targets.is_empty())
+    else {
+        return;
+    };
+    targets.0.sort_unstable();
+    let targets: Vec<_> = targets.iter().rev().copied().collect();
+    targets.iter().for_each(|&target| _ = set_seen(world, viewer, target, false));
+    let lineage: Vec<_> = core::iter::successors(Some(viewer), |entity| {
+        Some(world.get::<ChildOf>(*entity)?.parent())
+    })
+    .collect();
+    world.commands().queue(move |world: &mut World| {
+        for target in targets {
+            // Bevy bubbles an event from the first entity that still exists. Up to there, this does.
+            for &entity in &lineage {
+                let (exists, mut trigger) = (world.get_entity(entity).is_ok(), default());
+                world.trigger_ref_with(&mut LostSight { entity, viewer, target }, &mut trigger);
+                if exists || !trigger.propagate {
+                    break;
+                }
+            }
+        }
+    });
+}
+
+fn forget_viewers<E: EntityEvent, C: Component>(event: On<E, C>, mut world: DeferredWorld) {
+    if let Some(mut seen_by) = world.get_mut::<SeenBy>(event.event_target()) {
+        seen_by.set_if_neq(SeenBy::default());
+    }
+}

@@ -1,0 +1,111 @@
+//! Single questions about sight.
+
+use bevy::{ecs::system::SystemParam, prelude::*, utils::Parallel};
+use smallvec::SmallVec;
+
+use super::cells::cells_in_view;
+use crate::{
+    geometry::{Filter, RayHit, Region, Sweeper, View},
+    occluder::Walls,
+    plane::Planar,
+    viewer::Bodies,
+};
+
+/// Chooses the occluders that block a question to [`LineOfSight`], by layers and by `Entity`.
+pub type SightFilter<'a> = Filter<'a, Entity>;
+
+/// Answers single questions about sight, among the walls as of the plugin's last run.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_visibility_2d::prelude::*;
+/// fn shoot(sight: LineOfSight) {
+///     if sight.is_clear(vec2(0., 0.), vec2(200., 40.)) {
+///         info!("a clear shot");
+///     }
+///     let through_glass = SightFilter::default().with_layers(!0b100);
+///     if let Some(hit) = sight.cast_ray_with(Ray2d::new(Vec2::ZERO, Dir2::X), 500., through_glass) {
+///         info!("{} is hit at {}", hit.owner, hit.point);
+///     }
+/// }
+/// ```
+///
+/// A line agrees with the region of a viewer at its start. It passes a corner that it only grazes,
+/// but never between walls that touch.
+#[derive(SystemParam)]
+pub struct LineOfSight<'w, 's> {
+    walls: Res<'w, Walls>,
+    bodies: Bodies<'w, 's>,
+    transforms: Query<'w, 's, &'static GlobalTransform>,
+    sweepers: Local<'s, Parallel<Sweeper<Entity>>>,
+}
+
+impl LineOfSight<'_, '_> {
+    /// Whether nothing is in the way from one point to another. A wall that either point is exactly
+    /// on is not in the way. With two-sided walls, swapping the points never changes the answer.
+    pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        self.is_clear_with(from, to, default())
+    }
+
+    /// As [`is_clear`](Self::is_clear), among the walls that `filter` chooses.
+    pub fn is_clear_with(&self, from: Vec2, to: Vec2, filter: SightFilter) -> bool {
+        self.walls.index.is_clear(from, to, filter)
+    }
+
+    /// Whether nothing is in the way from one entity's position to another's, the body of neither
+    /// counting. It is false if either has no `GlobalTransform`.
+    pub fn is_clear_between(&self, from: Entity, to: Entity) -> bool {
+        self.is_clear_between_with(from, to, default())
+    }
+
+    /// As [`is_clear_between`](Self::is_clear_between), among the walls that `filter` chooses.
+    pub fn is_clear_between_with(&self, from: Entity, to: Entity, filter: SightFilter) -> bool {
+        let Ok(transforms) = self.transforms.get_many([from, to]) else { return false };
+        let [start, end] = transforms.map(Planar::position);
+        let mut ignored = SmallVec::<[Entity; 8]>::from_slice(filter.ignored());
+        self.bodies.collect(&self.walls.index, from, start, &mut ignored);
+        self.bodies.collect(&self.walls.index, to, end, &mut ignored);
+        self.is_clear_with(start, end, filter.with_ignored(&ignored))
+    }
+
+    /// The first wall that stops a ray, if it is nearer than `max_distance`, which may be infinite.
+    ///
+    /// A ray that starts on the edge of a filled shape and points into it stops at distance zero.
+    pub fn cast_ray(&self, ray: Ray2d, max_distance: f32) -> Option<RayHit<Entity>> {
+        self.cast_ray_with(ray, max_distance, default())
+    }
+
+    /// As [`cast_ray`](Self::cast_ray), among the walls that `filter` chooses.
+    pub fn cast_ray_with(
+        &self,
+        ray: Ray2d,
+        max_distance: f32,
+        filter: SightFilter,
+    ) -> Option<RayHit<Entity>> {
+        self.walls.index.cast_ray(ray, max_distance, filter)
+    }
+
+    /// All that is seen from a point within a range, which may be infinite: the reach of an
+    /// explosion, or what would see into a hiding place.
+    pub fn region(&self, point: Vec2, range: f32) -> Region<Entity> {
+        self.region_with(&View { range, ..View::from_point(point) }, default())
+    }
+
+    /// As [`region`](Self::region), for any view and among the walls that `filter` chooses.
+    pub fn region_with(&self, view: &View, filter: SightFilter) -> Region<Entity> {
+        let mut region = Region::default();
+        self.sweepers.scope(|sweeper| sweeper.sweep(&self.walls.index, view, filter, &mut region));
+        region
+    }
+
+    /// The cells of a grid that a region sees, row by row, as a roguelike draws them: floor of which
+    /// any part is seen, the wall cells that end its sight, and the corners of rooms.
+    ///
+    /// `grid` is an occluder with an [`OccluderGrid`](crate::OccluderGrid) or a square tile map. For
+    /// any other entity the list is empty.
+    pub fn cells_in_view(&self, region: &Region<Entity>, grid: Entity) -> Vec<UVec2> {
+        let placed = self.bodies.roster.get(grid).and_then(|record| record.cells());
+        placed
+            .map_or_else(Vec::new, |(cells, to_world)| cells_in_view(region, grid, cells, to_world))
+    }
+}

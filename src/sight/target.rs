@@ -1,0 +1,85 @@
+//! What can be seen, and who is on whose side.
+
+use bevy::prelude::*;
+
+use super::{SeenBy, detect::InViewOf};
+
+/// Something that viewers can see. It is in view when any part of its shape is.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_visibility_2d::prelude::*;
+/// # fn setup(mut commands: Commands) {
+/// commands.spawn((SightTarget::circle(12.), Transform::from_xyz(90., 0., 0.)));
+/// commands.spawn(Viewer::default()).observe(|spotted: On<Spotted>| {
+///     info!("{} sees {}", spotted.viewer, spotted.target);
+/// });
+/// # }
+/// ```
+///
+/// Its own body never hides it: neither its own entity's occluder, nor a filled shape of an
+/// ancestor or a descendant that it is inside of. An entity does not see itself.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Transform, SeenBy, InViewOf)]
+pub struct SightTarget {
+    /// Its extent. A point by default.
+    pub shape: TargetShape,
+    /// A bit mask. Only viewers whose [`target_layers`](crate::Viewer::target_layers) share a bit
+    /// with it look for this target. All by default.
+    pub layers: u32,
+}
+
+/// The extent of a [`SightTarget`], in local space: it moves, turns and scales with the entity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+pub enum TargetShape {
+    /// The entity's origin.
+    #[default]
+    Point,
+    /// A disc about the origin.
+    Circle(Circle),
+    /// A filled rectangle about the origin.
+    Rectangle(Rectangle),
+    /// The geometry that the entity has as an [`Occluder`](crate::Occluder), on any layers. While
+    /// it has none, its origin.
+    Outline,
+}
+
+impl Default for SightTarget {
+    fn default() -> Self {
+        TargetShape::Point.into()
+    }
+}
+
+impl From<TargetShape> for SightTarget {
+    fn from(shape: TargetShape) -> Self {
+        Self { shape, layers: u32::MAX }
+    }
+}
+
+impl SightTarget {
+    /// A disc.
+    pub fn circle(radius: f32) -> Self {
+        TargetShape::Circle(Circle::new(radius)).into()
+    }
+
+    /// A rectangle.
+    pub fn rectangle(width: f32, height: f32) -> Self {
+        TargetShape::Rectangle(Rectangle::new(width, height)).into()
+    }
+
+    /// The entity's own occluder.
+    pub fn outline() -> Self {
+        TargetShape::Outline.into()
+    }
+
+    /// Sets the [`layers`](Self::layers).
+    pub fn with_layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+}
+
+/// The team that a [`Viewer`](crate::Viewer) shares its sight with. A viewer without one is on none.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[reflect(Component, Default, Clone, Hash, PartialEq)]
+pub struct SightTeam(pub u32);

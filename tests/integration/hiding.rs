@@ -1,0 +1,61 @@
+//! `HideWhenUnseen`.
+
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy_visibility_2d::prelude::*;
+
+use crate::harness::*;
+
+fn showing_app() -> App {
+    let mut app = app_with_assets();
+    app.init_asset::<bevy::mesh::skinning::SkinnedMeshInverseBindposes>()
+        .add_plugins(bevy::camera::visibility::VisibilityPlugin);
+    app.spawn(screen());
+    app
+}
+
+fn next_shown<const N: usize>(app: &mut App, entities: [Entity; N]) -> [bool; N] {
+    app.update();
+    entities.map(|entity| app.read::<InheritedVisibility>(entity).get())
+}
+
+#[test]
+fn a_family_shows_in_just_the_frames_that_its_team_sees_it() {
+    let mut app = showing_app();
+    let viewer = app.spawn((viewer_at(0., 0.), SightTeam(1)));
+    app.spawn((viewer_at(8., 0.), SightTeam(2)));
+    app.spawn(viewer_at(8., 0.));
+    let loot = app.spawn((HideWhenUnseen(SightTeam(1)), at(7., 0.)));
+    let states = [Visibility::Inherited, Visibility::Visible, Visibility::Hidden];
+    let [plain, forced, hidden] = states.map(|state| app.spawn((state, ChildOf(loot))));
+    let family = [loot, plain, forced, hidden];
+    for _ in 0..2 {
+        *app.edit(viewer) = at(0., 0.);
+        assert_eq!(next_shown(&mut app, family), [false; 4]);
+        assert_eq!(family.map(|entity| *app.read::<Visibility>(entity))[1..], states);
+        *app.edit(viewer) = at(6., 0.);
+        assert_eq!(next_shown(&mut app, family), [true, true, true, false]);
+    }
+}
+
+#[test]
+fn an_entity_shows_again_once_it_is_let_go() {
+    let mut app = showing_app();
+    let loot = app.spawn(HideWhenUnseen::default());
+    let child = app.spawn((Visibility::Visible, ChildOf(loot)));
+    assert_eq!(next_shown(&mut app, [loot, child]), [false, false]);
+    app.entity(child).remove::<ChildOf>();
+    assert_eq!(next_shown(&mut app, [loot, child]), [false, true]);
+    app.entity(loot).insert(Disabled).remove::<HideWhenUnseen>();
+    (0..3).for_each(|_| app.update());
+    app.entity(loot).remove::<Disabled>();
+    assert_eq!(next_shown(&mut app, [loot, child]), [true, true]);
+}
+
+#[test]
+fn a_hidden_guards_cones_do_not_flash_when_it_spawns() {
+    let mut app = showing_app();
+    app.spawn((Viewer::default(), HideWhenUnseen::default()));
+    app.update();
+    let cones = crate::cone_mesh::children(&mut app)[0];
+    assert!(!app.read::<InheritedVisibility>(cones).get());
+}
