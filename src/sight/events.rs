@@ -172,11 +172,14 @@ fn lose_all(world: &mut DeferredWorld, viewer: Entity) {
     .collect();
     world.commands().queue(move |world: &mut World| {
         for target in targets {
-            // Bevy bubbles an event from the first entity that still exists. Up to there, this does.
-            for &entity in &lineage {
-                let (exists, mut trigger) = (world.get_entity(entity).is_ok(), default());
-                world.trigger_ref_with(&mut LostSight { entity, viewer, target }, &mut trigger);
-                if exists || !trigger.propagate {
+            // Bubbling stops at an entity that no longer exists, so it is taken up again from there.
+            let mut rest = lineage.iter();
+            while let Some(&entity) = rest.next() {
+                let (mut event, mut trigger) = (LostSight { entity, viewer, target }, default());
+                world.trigger_ref_with(&mut event, &mut trigger);
+                if !trigger.propagate
+                    || (event.entity != entity && !rest.any(|next| *next == event.entity))
+                {
                     break;
                 }
             }
