@@ -10,9 +10,20 @@ pub(crate) const FULL_TURN: f64 = 4.0;
 /// It rises with the angle, by between a half and one for each radian.
 #[inline]
 pub(crate) fn turn(direction: DVec2) -> f64 {
-    let x = direction.x / direction.abs().element_sum();
+    turn_of_scaled(scaled(direction))
+}
+
+/// A direction scaled so that `|x| + |y| = 1`.
+#[inline]
+pub(crate) fn scaled(direction: DVec2) -> DVec2 {
+    direction / direction.abs().element_sum()
+}
+
+/// The [`turn`] of a direction that is already [`scaled`].
+#[inline]
+pub(crate) fn turn_of_scaled(direction: DVec2) -> f64 {
     // Adding zero makes a `y` of -0 count as 0.
-    2.0 - (1.0 + x).copysign(direction.y + 0.0)
+    2.0 - (1.0 + direction.x).copysign(direction.y + 0.0)
 }
 
 /// A direction whose [`turn`] is the given one.

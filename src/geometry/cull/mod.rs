@@ -30,7 +30,6 @@ use super::{
 struct Candidates {
     run: u32,
     walls: u32,
-    backward: u32,
     footprints: Footprints,
 }
 
@@ -58,14 +57,10 @@ impl Cull {
         });
     }
 
-    /// The walls that were found, as a run and a lane. Neighbours in a run come counter-clockwise.
+    /// The walls that were found, as a run and a lane.
     #[inline]
-    pub fn for_each(&self, mut visit: impl FnMut(u32, usize)) {
-        for &Candidates { run, walls, backward, .. } in &self.candidates {
-            lanes(walls & !backward).for_each(|lane| visit(run, lane));
-            let reversed = ((walls & backward) as u8).reverse_bits();
-            lanes(reversed.into()).for_each(|lane| visit(run, 7 - lane));
-        }
+    pub fn walls(&self) -> impl Iterator<Item = (u32, usize)> {
+        self.candidates.iter().flat_map(|found| lanes(found.walls).map(|lane| (found.run, lane)))
     }
 
     #[inline(always)]
@@ -142,12 +137,7 @@ impl Cull {
             }
         }
         self.shade.cast(simd, run, &seen, walls, eye);
-        self.candidates.push(Candidates {
-            run: id,
-            walls,
-            backward: seen.backward,
-            footprints: seen.walls,
-        });
+        self.candidates.push(Candidates { run: id, walls, footprints: seen.walls });
     }
 
     /// Tests each wall alone, now that all cover is known.

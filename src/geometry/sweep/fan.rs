@@ -8,7 +8,7 @@ use bevy::math::DVec2;
 
 use super::{
     envelope::Span,
-    face::{Bearing, Faces},
+    face::{BearingId, FaceId, Faces},
 };
 use crate::geometry::{
     Cone, ConeEnd, Owner,
@@ -31,7 +31,7 @@ struct Corner {
 /// The part of a face that is seen.
 #[derive(Clone, Copy, Debug)]
 struct Piece {
-    face: u32,
+    face: FaceId,
     first: Corner,
     last: Corner,
 }
@@ -75,13 +75,15 @@ impl Fan {
     fn find_corners<O: Owner>(&mut self, faces: &Faces<O>, spans: &[Span]) {
         self.pieces.clear();
         let (Some(head), Some(tail)) = (spans.first(), spans.last()) else { return };
-        let is_closed = faces.order(head.from, Bearing::START).is_eq()
-            && faces.order(tail.to, Bearing::STOP).is_eq();
         // A face that crosses the seam is one piece, which comes last.
-        let is_cut = is_closed && head.face == tail.face;
+        let is_cut =
+            (head.from, head.face, tail.to) == (BearingId::START, tail.face, BearingId::STOP);
         let spans = &spans[usize::from(is_cut)..];
-        let (closing, laps) =
-            if is_cut { (Span { to: head.to, ..*tail }, 1.0) } else { (*tail, 0.0) };
+        let (closing, laps) = if is_cut {
+            (Span { to: head.to, stops: head.stops, ..*tail }, 1.0)
+        } else {
+            (*tail, 0.0)
+        };
         let (closing_corner, mut first) = joint(faces, &closing, &spans[0]);
         for pair in spans.windows(2) {
             let (last, next) = joint(faces, &pair[0], &pair[1]);
@@ -93,27 +95,28 @@ impl Fan {
 }
 
 /// The last corner of one span, and the first of the next.
-#[inline]
+#[inline(always)]
 fn joint<O: Owner>(faces: &Faces<O>, span: &Span, next: &Span) -> (Corner, Corner) {
-    let (end, start) = (faces.ends(span.face)[1], faces.ends(next.face)[0]);
-    let own = |bearing: Bearing| Corner { offset: faces.offset(bearing), turn: bearing.turn };
-    // Two spans that meet on the seam are a whole turn apart.
-    let lap = if span.to.turn - next.from.turn > FULL_TURN / 2.0 { FULL_TURN } else { 0.0 };
-    let behind = |face, corner: Corner, shift| Corner {
-        offset: faces.point_toward(face, corner.offset),
-        turn: corner.turn + shift,
+    let own = |face: FaceId, end: usize| Corner {
+        offset: faces[face].ends[end] - faces.eye,
+        turn: faces[faces[face].bearings[end]].turn,
     };
-    let (stops, starts) =
-        (faces.order(end, span.to).is_eq(), faces.order(start, next.from).is_eq());
-    match (stops, starts) {
-        (true, true) => (own(end), own(start)),
-        (true, false) => (own(end), behind(next.face, own(end), -lap)),
-        (false, true) => (behind(span.face, own(start), lap), own(start)),
+    let behind =
+        |face, corner: Corner| Corner { offset: faces.point_toward(face, corner.offset), ..corner };
+    let (last, first) = match (span.stops, next.starts) {
+        (true, true) => return (own(span.face, 1), own(next.face, 0)),
+        (true, false) => (own(span.face, 1), behind(next.face, own(span.face, 1))),
+        (false, true) => (behind(span.face, own(next.face, 0)), own(next.face, 0)),
         (false, false) => {
-            let offset = faces.crossing_offset(span.face, next.face);
-            let turn = if lap > 0.0 { 0.0 } else { turn(offset) };
-            (Corner { offset, turn: turn + lap }, Corner { offset, turn })
+            let offset = faces.crossing(span.face, next.face);
+            (Corner { offset, turn: turn(offset) }, Corner { offset, turn: turn(offset) })
         }
+    };
+    // Two spans that meet on the seam are a whole turn apart.
+    if span.to == BearingId::STOP {
+        (Corner { turn: FULL_TURN, ..last }, Corner { turn: 0.0, ..first })
+    } else {
+        (last, first)
     }
 }
 

@@ -3,7 +3,9 @@
 mod envelope;
 mod face;
 mod fan;
+mod predicates;
 mod slivers;
+mod stops;
 
 use bevy::math::{Rect, vec2};
 
@@ -80,11 +82,9 @@ impl<O: Owner> Sweeper<O> {
             return;
         }
         self.cull.run(walls, view, self.aperture.windows(), filter);
-        self.cull.for_each(|run, lane| {
-            if let Some(face) = self.faces.add_wall(&walls.wall(&walls.runs[run], lane)) {
-                self.envelope.add(&self.faces, face);
-            }
-        });
+        for (run, lane) in self.cull.walls() {
+            self.envelope.add_wall(&mut self.faces, &walls.wall(&walls.runs[run], lane));
+        }
         self.finish(walls, view, filter, region);
     }
 
@@ -112,9 +112,7 @@ impl<O: Owner> Sweeper<O> {
             let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min]
                 .map(|corner| corner.as_dvec2());
             for side in corners.array_windows() {
-                if let Some(face) = self.faces.add(*side, None, 0.0) {
-                    self.envelope.add(&self.faces, face);
-                }
+                self.envelope.add(&mut self.faces, *side, None, 0.0);
             }
         }
         self.aperture.windows().is_none_or(|windows| !windows.is_empty())
@@ -156,9 +154,7 @@ impl<O: Owner> Sweeper<O> {
             self.bridges.extend(bridge.filter(|bridge| !self.bridges[..known].contains(bridge)));
         });
         for bridge in &self.bridges[known..] {
-            if let Some(face) = self.faces.add_wall(bridge) {
-                self.envelope.add(&self.faces, face);
-            }
+            self.envelope.add_wall(&mut self.faces, bridge);
         }
         self.bridges.len() > known
     }
@@ -177,11 +173,8 @@ impl<O: Owner> Sweeper<O> {
         if self.aim(walls, view, Filter::default(), None, region) {
             let eye = self.faces.eye;
             for wall in (0..shapes).flat_map(|shape| walls.walls_of(shape)) {
-                if wall.faces(eye)
-                    && !wall.carries(eye)
-                    && let Some(face) = self.faces.add_wall(&wall)
-                {
-                    self.envelope.add(&self.faces, face);
+                if wall.faces(eye) && !wall.carries(eye) {
+                    self.envelope.add_wall(&mut self.faces, &wall);
                 }
             }
             self.finish(walls, view, Filter::default(), region);
