@@ -26,9 +26,10 @@ pub(crate) fn turn_of_scaled(direction: DVec2) -> f64 {
     2.0 - (1.0 + direction.x).copysign(direction.y + 0.0)
 }
 
-/// A direction whose [`turn`] is the given one.
+/// A direction whose [`turn`] is the given one, which is less than a [`FULL_TURN`].
+#[inline]
 pub(crate) fn direction_at(turn: f64) -> DVec2 {
-    let past_half = turn.rem_euclid(FULL_TURN) - 2.0;
+    let past_half = turn - 2.0;
     let x = past_half.abs() - 1.0;
     DVec2::new(x, (1.0 - x.abs()).copysign(-past_half))
 }

@@ -75,12 +75,15 @@ pub struct Surface<O> {
     /// The largest number that went into placing the shape, such as a far parent's translation.
     /// The slack follows this or the largest coordinate, whichever is greater.
     pub magnitude: f32,
+    /// A promise that this owner's outlines are all under [`Fill::Left`], and that together they
+    /// close and never overlap, as those of a grid do. It makes sweeps among them faster.
+    pub is_partition: bool,
 }
 
 impl<O> Surface<O> {
     /// Two-sided walls on every layer.
     pub fn new(owner: O) -> Self {
-        Self { owner, layers: u32::MAX, blocks: Blocks::Both, magnitude: 0.0 }
+        Self { owner, layers: u32::MAX, blocks: Blocks::Both, magnitude: 0.0, is_partition: false }
     }
 }
 

@@ -5,7 +5,7 @@ use bevy::{math::Affine2, prelude::*};
 use super::{
     Occluder, OccluderLayers, OneWay, Roster, Walls,
     mistake::Mistake,
-    roster::{Part, Placement},
+    roster::{Part, Placement, Record},
 };
 use crate::{
     geometry::{Blocks, Outline, Surface, is_usable},
@@ -29,7 +29,7 @@ pub(super) fn place_walls(
     for entity in moved.iter().chain(touched.drain(..)) {
         let Some(record) = records.get_mut(&entity) else { continue };
         // `Changed<GlobalTransform>` also fires when nothing has moved.
-        let placement = placements.of(entity, record.placed_by.unwrap_or(entity));
+        let placement = placements.of(entity, record);
         let mut is_finite = true;
         let mut place = |part: &mut Part| {
             placed.set_transformed(part.outline_for(placement.surface.blocks), placement.transform);
@@ -55,9 +55,9 @@ pub(super) struct Placements<'w, 's> {
 }
 
 impl Placements<'_, '_> {
-    fn of(&self, entity: Entity, placed_by: Entity) -> Placement {
+    fn of(&self, entity: Entity, record: &Record) -> Placement {
         let (layers, one_way) = self.settings.get(entity).unwrap_or_default();
-        let own = self.transforms.get(placed_by).ok();
+        let own = self.transforms.get(record.placed_by.unwrap_or(entity)).ok();
         // A far parent leaves its rounding in a child, even one that it puts near the origin.
         let lineage = core::iter::successors(own, |(_, child_of)| {
             self.transforms.get((*child_of)?.parent()).ok()
@@ -76,6 +76,7 @@ impl Placements<'_, '_> {
                 layers: layers.copied().unwrap_or_default().0,
                 blocks,
                 magnitude,
+                is_partition: record.tiling.is_some(),
             },
         }
     }

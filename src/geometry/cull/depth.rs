@@ -1,6 +1,6 @@
 //! A coarse depth buffer over angle.
 
-use fearless_simd::{Simd, i16x16, mask16x16, prelude::*};
+use fearless_simd::{Simd, i16x32, prelude::*};
 
 use crate::geometry::turn::FULL_TURN;
 
@@ -8,9 +8,8 @@ use crate::geometry::turn::FULL_TURN;
 pub(super) const BINS: u32 = 512;
 pub(super) const BINS_PER_TURN: f64 = BINS as f64 / FULL_TURN;
 
-/// The bins in one vector.
-pub(super) const BLOCK: u32 = 16;
-const BLOCKS: usize = (BINS / BLOCK) as usize;
+/// The bins that are read or written at once. Most things span fewer.
+pub(super) const WINDOW: u32 = 32;
 
 /// A distance from the eye by the larger coordinate, cut to the top 16 bits of its `f32`. That
 /// keeps the order of distances, to within 1%, at any scale.
@@ -29,59 +28,75 @@ pub(super) struct Bins {
     pub count: u32,
 }
 
-/// For each bin, a depth beyond which everything in it is hidden.
+/// For each bin, a depth beyond which everything in it is hidden. A window that starts near the
+/// end runs on into spare lanes, which are never used.
 #[derive(Clone, Debug)]
-#[repr(align(32))]
-pub(super) struct DepthBuffer([[Depth; BLOCK as usize]; BLOCKS]);
+pub(super) struct DepthBuffer([Depth; (BINS + WINDOW) as usize]);
+
+/// A window into this, `count` short of the middle, has the least depth in its first `count` lanes
+/// and the greatest in the rest.
+static STEP: [Depth; 2 * WINDOW as usize] = {
+    let (mut step, mut lane) = ([Depth::MAX; 2 * WINDOW as usize], 0);
+    while lane < WINDOW as usize {
+        step[lane] = Depth::MIN;
+        lane += 1;
+    }
+    step
+};
 
 impl Default for DepthBuffer {
     fn default() -> Self {
-        Self([[Depth::MAX; BLOCK as usize]; BLOCKS])
+        Self([Depth::MAX; _])
     }
 }
 
 impl DepthBuffer {
     #[inline(always)]
     pub fn fill(&mut self, depth: Depth) {
-        self.0 = [[depth; BLOCK as usize]; BLOCKS];
+        self.0.fill(depth);
     }
 
     /// Hides what is beyond `depth` in these bins.
     #[inline(always)]
-    pub fn cover<S: Simd>(&mut self, simd: S, bins: Bins, depth: Depth) {
-        for block in 0..bins.blocks() {
-            let (place, inside) = bins.block(simd, block);
-            let old = i16x16::load_array_ref(simd, &self.0[place]);
-            inside.select(old.min(depth), old).store_array(&mut self.0[place]);
+    pub fn cover<S: Simd>(&mut self, simd: S, mut bins: Bins, depth: Depth) {
+        loop {
+            let (first, depths) = bins.take_window(simd, depth);
+            let window = &mut self.0[first..][..WINDOW as usize];
+            i16x32::from_slice(simd, window).min(depths).store_slice(window);
+            if bins.count == 0 {
+                return;
+            }
         }
     }
 
     /// Whether something at `depth` could show in any of these bins.
     #[inline(always)]
-    pub fn shows<S: Simd>(&self, simd: S, bins: Bins, depth: Depth) -> bool {
-        let mut shows = mask16x16::splat(simd, false);
-        for block in 0..bins.blocks() {
-            let (place, inside) = bins.block(simd, block);
-            shows |= inside & i16x16::load_array_ref(simd, &self.0[place]).simd_ge(depth);
+    pub fn shows<S: Simd>(&self, simd: S, mut bins: Bins, depth: Depth) -> bool {
+        let mut shows = false;
+        loop {
+            let (first, depths) = bins.take_window(simd, depth - 1);
+            shows |= i16x32::from_slice(simd, &self.0[first..][..WINDOW as usize])
+                .simd_gt(depths)
+                .any_true();
+            if bins.count == 0 {
+                return shows;
+            }
         }
-        shows.any_true()
     }
 }
 
 impl Bins {
-    /// How many blocks to visit. Most stretches touch one or two, and visiting two for them all is
-    /// cheaper than a branch that cannot be predicted.
+    /// Takes off as many bins as one window holds. Returns the first of them, and `depth` in their
+    /// lanes with the greatest depth in the rest.
     #[inline(always)]
-    fn blocks(self) -> u32 {
-        (self.first % BLOCK + self.count).div_ceil(BLOCK).max(2)
-    }
-
-    /// The place of its `nth` block in the buffer, and the lanes of that block that are inside it.
-    #[inline(always)]
-    fn block<S: Simd>(self, simd: S, nth: u32) -> (usize, mask16x16<S>) {
-        let lanes = i16x16::from_fn(simd, |lane| lane as i16);
-        let past_first = lanes + ((nth * BLOCK) as i16 - (self.first % BLOCK) as i16);
-        let inside = past_first.simd_gt(-1) & past_first.simd_lt(self.count as i16);
-        ((self.first / BLOCK + nth) as usize % BLOCKS, inside)
+    fn take_window<S: Simd>(&mut self, simd: S, depth: Depth) -> (usize, i16x32<S>) {
+        let first = self.first % BINS;
+        let count = self.count.min(BINS - first).min(WINDOW);
+        *self = Self { first: first + count, count: self.count - count };
+        (
+            first as usize,
+            i16x32::from_slice(simd, &STEP[(WINDOW - count) as usize..][..WINDOW as usize])
+                .max(depth),
+        )
     }
 }

@@ -6,80 +6,74 @@
 //! so the cull has no effect on the result.
 
 mod depth;
+mod facing;
 mod project;
 mod queue;
 mod shade;
 
-use bevy::math::Vec2;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 
 use self::{
-    depth::{BINS, Bins},
+    facing::Facing,
     project::{Footprints, project_node, project_run},
     queue::{Queue, Visit},
     shade::Shade,
 };
 use super::{
     Blocks, Fill, Filter, Owner, View, WallIndex,
-    aperture::Wedge,
-    index::{Winding, first_lanes, lanes},
+    aperture::Aperture,
+    index::{Node, first_lanes, lanes},
 };
 
 /// The walls of one run that are still in the running.
 #[derive(Clone, Debug)]
-struct Candidates {
-    run: u32,
-    walls: u32,
+pub(crate) struct Candidates {
+    pub run: u32,
+    /// A bit for each.
+    pub walls: u32,
+    /// A bit for each wall of the run that seems to run clockwise round the eye.
+    pub backward: u32,
     footprints: Footprints,
 }
 
 /// The cull's buffers.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Cull {
+#[derive(Clone, Debug)]
+pub(crate) struct Cull<O> {
     shade: Shade,
     queue: Queue,
+    facing: Facing<O>,
     candidates: Vec<Candidates>,
 }
 
-impl Cull {
-    /// Finds every wall that may be seen from `view` through `windows`.
-    pub fn run<O: Owner>(
-        &mut self,
-        index: &WallIndex<O>,
-        view: &View,
-        windows: Option<&[Wedge]>,
-        filter: Filter<O>,
-    ) {
-        dispatch!(Level::new(), simd => {
-            self.shade.reset(simd, view, windows);
-            self.walk(simd, index, view, filter);
-            self.drop_hidden(simd);
-        });
+impl<O> Default for Cull<O> {
+    fn default() -> Self {
+        Self {
+            shade: Shade::default(),
+            queue: Queue::default(),
+            facing: Facing::default(),
+            candidates: Vec::new(),
+        }
     }
+}
 
-    /// The walls that were found, as a run and a lane.
-    #[inline]
-    pub fn walls(&self) -> impl Iterator<Item = (u32, usize)> {
-        self.candidates.iter().flat_map(|found| lanes(found.walls).map(|lane| (found.run, lane)))
-    }
-
+impl<O: Owner> Cull<O> {
+    /// Finds every wall that may be seen from `view` through its aperture.
     #[inline(always)]
-    fn walk<S: Simd, O: Owner>(
+    pub fn run<S: Simd>(
         &mut self,
         simd: S,
         index: &WallIndex<O>,
         view: &View,
+        aperture: &Aperture<O>,
         filter: Filter<O>,
-    ) {
+    ) -> &[Candidates] {
+        self.shade.reset(simd, view, aperture.windows());
+        self.facing.reset(view.eye, aperture.spokes().next().is_some());
         self.candidates.clear();
         self.queue.restart();
-        if let Some(id) = index.tree.root {
-            self.queue.push(Visit {
-                id,
-                is_run: false,
-                near: 0,
-                bins: Bins { first: 0, count: BINS },
-            });
+
+        if let Some(root) = index.tree.root {
+            self.visit_node(simd, &index.tree.nodes[root], view);
         }
         while let Some(mut band) = self.queue.take_band() {
             while let Some(Visit { id, is_run, near, bins }) = self.queue.next(&mut band) {
@@ -87,31 +81,38 @@ impl Cull {
                     continue;
                 }
                 if is_run {
-                    self.visit_run(simd, index, id, view.eye, filter, near == 0);
-                    continue;
-                }
-                let node = &index.tree.nodes[id];
-                let (footprints, in_range) = project_node(simd, node, view.eye, view.range);
-                for lane in lanes(in_range) {
-                    let (bins, near) = footprints.get(lane);
-                    self.queue.push(Visit {
-                        id: node.children[lane],
-                        is_run: node.height == 0,
-                        near,
-                        bins,
-                    });
+                    self.visit_run(simd, index, id, view, filter, near == 0);
+                } else {
+                    self.visit_node(simd, &index.tree.nodes[id], view);
                 }
             }
         }
+
+        // Each wall alone, now that all cover is known.
+        for candidates in &mut self.candidates {
+            let mut shown = 0;
+            for lane in lanes(candidates.walls) {
+                let (bins, near) = candidates.footprints.get(lane);
+                shown |= u32::from(self.shade.depths.shows(simd, bins, near)) << lane;
+            }
+            candidates.walls = shown;
+        }
+        &self.candidates
     }
 
     #[inline(always)]
-    fn visit_run<S: Simd, O: Owner>(
+    fn visit_node<S: Simd>(&mut self, simd: S, node: &Node, view: &View) {
+        let (footprints, in_range) = project_node(simd, node, view.eye, view.range.recip());
+        self.queue.push(node, footprints, in_range);
+    }
+
+    #[inline(always)]
+    fn visit_run<S: Simd>(
         &mut self,
         simd: S,
         index: &WallIndex<O>,
         id: u32,
-        eye: Vec2,
+        view: &View,
         filter: Filter<O>,
         holds_eye: bool,
     ) {
@@ -120,34 +121,26 @@ impl Cull {
         if !filter.admits(&shape.surface) {
             return;
         }
-        let seen = project_run(simd, run, eye);
-        let mut walls = first_lanes(run.walls);
-        // From outside a simple loop, its far side is behind its near side.
-        walls &= !match (run.winding.filter(|_| !shape.bounds.contains(eye)), shape.surface.blocks)
-        {
-            (Some(Winding::CounterClockwise), _) | (_, Blocks::Right) => seen.forward,
-            (Some(Winding::Clockwise), _) | (_, Blocks::Left) => seen.backward,
-            (None, Blocks::Both) => 0,
+        let blocks = self.facing.of(index, run, shape);
+        let seen = project_run(simd, run, view.eye);
+        let turned_away = match blocks {
+            Blocks::Both => 0,
+            Blocks::Left => seen.backward,
+            Blocks::Right => seen.forward,
         };
+        let mut walls = first_lanes(run.walls) & !turned_away;
         if (holds_eye && shape.fill != Fill::None) || shape.surface.blocks != Blocks::Both {
             for lane in lanes(walls) {
-                let wall = index.wall(run, lane);
-                walls &= !(u32::from(wall.carries(eye.as_dvec2()) || !wall.faces(eye.as_dvec2()))
-                    << lane);
+                let (wall, eye) = (index.wall(run, lane), view.eye.as_dvec2());
+                walls &= !(u32::from(wall.carries(eye) || !wall.faces(eye)) << lane);
             }
         }
-        self.shade.cast(simd, run, &seen, walls, eye);
-        self.candidates.push(Candidates { run: id, walls, footprints: seen.walls });
-    }
-
-    /// Tests each wall alone, now that all cover is known.
-    #[inline(always)]
-    fn drop_hidden<S: Simd>(&mut self, simd: S) {
-        for candidates in &mut self.candidates {
-            for lane in lanes(candidates.walls) {
-                let (bins, near) = candidates.footprints.get(lane);
-                candidates.walls ^= u32::from(!self.shade.depths.shows(simd, bins, near)) << lane;
-            }
-        }
+        self.shade.cast(simd, run, &seen, walls, view.eye);
+        self.candidates.push(Candidates {
+            run: id,
+            walls,
+            backward: seen.backward,
+            footprints: seen.walls,
+        });
     }
 }

@@ -9,8 +9,14 @@ use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
 use super::depth::{BINS, BINS_PER_TURN, Bins, Depth};
 use crate::geometry::index::{Node, Run, WIDTH, first_lanes};
 
-/// Covers the rounding of a direction, in bins.
-pub(super) const BIN_MARGIN: f32 = 1.0 / 256.0;
+/// A direction's *place* is its turn in bins, with this many bits after the point.
+pub(super) const PLACE_BITS: u32 = 10;
+
+/// The places in a whole turn.
+pub(super) const PLACES: i32 = (BINS << PLACE_BITS) as i32;
+
+/// Covers the rounding of a place.
+pub(super) const PLACE_MARGIN: i32 = 2;
 
 /// A cross product of two scaled directions is sure of its sign from this size on.
 const SURE_CROSS: f32 = 16.0 * f32::EPSILON;
@@ -26,17 +32,12 @@ pub(super) struct Footprints {
 impl Footprints {
     /// `from` and `to` are [`places`]; where they mean nothing, `everywhere` is set.
     #[inline(always)]
-    fn new<S: Simd>(from: f32x8<S>, to: f32x8<S>, everywhere: mask32x8<S>, near: f32x8<S>) -> Self {
-        let (first, last): (i32x8<S>, i32x8<S>) =
-            ((from - BIN_MARGIN).to_int(), (to + BIN_MARGIN).to_int());
-        let mask = BINS as i32 - 1;
-        let count = everywhere.select(i32x8::splat(from.simd, mask), (last - first) & mask) + 1;
+    fn new<S: Simd>(from: i32x8<S>, to: i32x8<S>, everywhere: mask32x8<S>, near: f32x8<S>) -> Self {
+        let (first, last) =
+            ((from - PLACE_MARGIN) >> PLACE_BITS, (to + PLACE_MARGIN) >> PLACE_BITS);
+        let count = (((last - first) | everywhere.to_vector()) & (BINS as i32 - 1)) + 1;
         let near: i32x8<S> = near.bitcast();
-        Self {
-            first: (first & mask).to_array(),
-            count: count.to_array(),
-            near: (near >> 16).to_array(),
-        }
+        Self { first: first.to_array(), count: count.to_array(), near: (near >> 16).to_array() }
     }
 
     #[inline(always)]
@@ -48,11 +49,10 @@ impl Footprints {
     }
 }
 
-/// The turn of each direction, in bins, plus a whole turn to keep it positive. `x` is scaled so
-/// that `|x| + |y| = 1`.
+/// The place of each direction. `x` is scaled so that `|x| + |y| = 1`.
 #[inline(always)]
-fn places<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
-    (-(x + 1.0).copysign(y) + 6.0) * BINS_PER_TURN as f32
+fn places<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> i32x8<S> {
+    ((-(x + 1.0).copysign(y) + 2.0) * (BINS_PER_TURN as f32 * (1 << PLACE_BITS) as f32)).to_int()
 }
 
 /// How far each interval is from zero.
@@ -61,13 +61,13 @@ fn gap<S: Simd>(min: f32x8<S>, max: f32x8<S>) -> f32x8<S> {
     min.max(-max).max(0.0).abs()
 }
 
-/// The footprints of a node's children, and a bit for each that comes within `range`.
+/// The footprints of a node's children, and a bit for each that comes within the range.
 #[inline(always)]
 pub(super) fn project_node<S: Simd>(
     simd: S,
     node: &Node,
     eye: Vec2,
-    range: f32,
+    inverse_range: f32,
 ) -> (Footprints, u32) {
     let x0 = f32x8::load_array_ref(simd, &node.min_x) - eye.x;
     let x1 = f32x8::load_array_ref(simd, &node.max_x) - eye.x;
@@ -88,49 +88,53 @@ pub(super) fn project_node<S: Simd>(
     let to = places(to_x / (to_x.abs() + to_y.abs()), to_y);
 
     // In units of the range, so that squaring neither overflows nor vanishes where it matters.
-    let (dx, dy) = (dx * range.recip(), dy * range.recip());
+    let (dx, dy) = (dx * inverse_range, dy * inverse_range);
     let too_far = (dx * dx + dy * dy).simd_gt(1.01).to_bitmask() as u32;
     (Footprints::new(from, to, near.simd_eq(0.0), near), first_lanes(node.len) & !too_far)
 }
 
 /// The walls of a run, as the eye sees them.
-pub(super) struct RunProjection {
+pub(super) struct RunProjection<S: Simd> {
     pub walls: Footprints,
-    /// The turn of each point, in bins.
-    pub places: [f32; WIDTH],
-    /// The distance to each point, by the larger coordinate.
-    pub distances: [f32; WIDTH],
+    /// The place of each point.
+    pub places: [i32; WIDTH],
+    /// The distance to the farther end of each wall, by the larger coordinate.
+    pub far: f32x8<S>,
     /// A bit for each wall that surely runs counter-clockwise round the eye, which is on its left.
     pub forward: u32,
     /// A bit for each wall that surely runs clockwise.
     pub backward: u32,
     /// A bit for each of those walls that crosses +X, where turns start again.
     pub passes_seam: u32,
+    /// A bit for each wall that is much nearer at some point than at its farther end.
+    pub is_deep: u32,
 }
 
 #[inline(always)]
-pub(super) fn project_run<S: Simd>(simd: S, run: &Run, eye: Vec2) -> RunProjection {
+pub(super) fn project_run<S: Simd>(simd: S, run: &Run, eye: Vec2) -> RunProjection<S> {
     let x = f32x8::load_array_ref(simd, &run.x) - eye.x;
     let y = f32x8::load_array_ref(simd, &run.y) - eye.y;
     let size = x.abs() + y.abs();
     let (u, v) = (x / size, y / size);
-    let start = places(u, y);
+    let (start, distance) = (places(u, y), x.abs().max(y.abs()));
 
     let (next_x, next_y) = (x.rotate_elements_left::<1>(), y.rotate_elements_left::<1>());
-    let cross = u * v.rotate_elements_left::<1>() - v * u.rotate_elements_left::<1>();
+    let (next_u, next_v) = (u.rotate_elements_left::<1>(), v.rotate_elements_left::<1>());
+    let cross = u * next_v - v * next_u;
     let (forward, backward) = (cross.simd_gt(SURE_CROSS), cross.simd_lt(-SURE_CROSS));
     // A wall that is nearly edge-on is a speck if both ends are ahead, or else may be anywhere.
-    let is_speck =
-        (u * u.rotate_elements_left::<1>() + v * v.rotate_elements_left::<1>()).simd_gt(0.0);
+    let is_speck = (u * next_u + v * next_v).simd_gt(0.0);
     let end = start.rotate_elements_left::<1>();
-    let near = gap(x.min(next_x), x.max(next_x)).max(gap(y.min(next_y), y.max(next_y)));
     let (from, to) = (backward.select(end, start), backward.select(start, end));
+    let near = gap(x.min(next_x), x.max(next_x)).max(gap(y.min(next_y), y.max(next_y)));
+    let far = distance.max(distance.rotate_elements_left::<1>());
     RunProjection {
-        passes_seam: (to + 1.0).simd_lt(from).to_bitmask() as u32,
         walls: Footprints::new(from, to, !(forward | backward | is_speck), near),
         places: start.to_array(),
-        distances: x.abs().max(y.abs()).to_array(),
+        far,
         forward: forward.to_bitmask() as u32,
         backward: backward.to_bitmask() as u32,
+        passes_seam: (to + 2 * PLACE_MARGIN).simd_lt(from).to_bitmask() as u32,
+        is_deep: far.simd_gt(near * 8.0).to_bitmask() as u32,
     }
 }

@@ -2,10 +2,7 @@
 
 use bevy::math::{Rect, Vec2};
 
-use super::{
-    Run, Shape, ShapeId, WallIndex,
-    run::{RUN_WALLS, simple_winding},
-};
+use super::{Run, Shape, ShapeId, WallIndex, run::RUN_WALLS, winding::simple_winding};
 use crate::geometry::{
     Blocks, Fill, Outline, Owner, Surface,
     wall::{is_usable, slack_at},
@@ -27,8 +24,14 @@ impl<O> Drop for IndexEdit<'_, O> {
 impl<O: Owner> IndexEdit<'_, O> {
     /// Adds a shape, given in world space.
     pub fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
-        let empty =
-            Shape { surface, fill: Fill::None, slack: 0.0, bounds: Rect::EMPTY, first_run: None };
+        let empty = Shape {
+            surface,
+            fill: Fill::None,
+            slack: 0.0,
+            bounds: Rect::EMPTY,
+            is_one_long_path: false,
+            first_run: None,
+        };
         let shape = ShapeId(self.0.shapes.insert(empty));
         self.replace(&shape, outline, surface);
         shape
@@ -46,6 +49,7 @@ impl<O: Owner> IndexEdit<'_, O> {
             fill,
             slack: slack_at(magnitude),
             bounds: Rect::EMPTY,
+            is_one_long_path: false,
             first_run: None,
         };
         let newest = core::mem::replace(&mut self.0.shapes[shape.0], new).first_run;
@@ -85,6 +89,7 @@ impl<O: Owner> IndexEdit<'_, O> {
         let winding =
             if shape.surface.blocks == Blocks::Both { simple_winding(path) } else { None };
         let walls = path.len() - 1;
+        shape.is_one_long_path = shape.first_run.is_none() && walls > 2 * RUN_WALLS;
         let length = walls.div_ceil(walls.div_ceil(RUN_WALLS));
         for start in (0..walls).step_by(length) {
             let run =

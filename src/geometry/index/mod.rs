@@ -6,6 +6,7 @@ mod node;
 mod run;
 mod slab;
 mod tree;
+mod winding;
 
 use core::ops::ControlFlow;
 
@@ -16,8 +17,9 @@ use self::slab::Slab;
 pub(crate) use self::{
     along::Track,
     node::{Node, WIDTH, first_lanes, lanes},
-    run::{Run, Winding},
+    run::{Run, chains},
     tree::Tree,
+    winding::Winding,
 };
 use super::{
     Fill, Filter, Owner, Surface,
@@ -36,6 +38,8 @@ pub(crate) struct Shape<O> {
     pub slack: f32,
     /// The union of its runs' boxes.
     pub bounds: Rect,
+    /// Whether it is a single path of several runs.
+    pub is_one_long_path: bool,
     first_run: Option<u32>,
 }
 

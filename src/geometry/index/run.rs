@@ -1,16 +1,14 @@
 //! The leaves of the index: short runs of connected walls.
 
-use bevy::math::{Rect, Vec2, primitives::Segment2d, vec2};
+use bevy::math::{Rect, Vec2, vec2};
 
-use super::node::WIDTH;
-use crate::geometry::{Intersection, exact::orient, intersect};
+use super::{
+    Winding,
+    node::{WIDTH, lanes},
+};
 
 /// The most walls in a run: its points fill one vector.
 pub(super) const RUN_WALLS: usize = WIDTH - 1;
-
-/// The most walls of a loop that is checked for being simple. The check is quadratic, and only
-/// buys speed.
-const MAX_CHECKED_WALLS: usize = 128;
 
 /// Up to seven walls, end to end.
 #[derive(Clone, Debug)]
@@ -24,13 +22,6 @@ pub(crate) struct Run {
     pub shape: u32,
     /// The next run of the same shape.
     pub(super) next: Option<u32>,
-}
-
-/// The way that a loop runs round its inside.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Winding {
-    Clockwise,
-    CounterClockwise,
 }
 
 impl Run {
@@ -65,28 +56,15 @@ impl Run {
     }
 }
 
-/// The winding of a path with no repeated neighbours, if it is a loop that never touches itself.
-pub(super) fn simple_winding(path: &[Vec2]) -> Option<Winding> {
-    let walls = path.len() - 1;
-    if !(3..=MAX_CHECKED_WALLS).contains(&walls) || path[0] != path[walls] {
-        return None;
-    }
-    let touch = |i: usize, j: usize| {
-        let (a, b, c, d) = (path[i], path[i + 1], path[j], path[j + 1]);
-        let boxes_touch = (a.min(b).cmple(c.max(d)) & c.min(d).cmple(a.max(b))).all();
-        boxes_touch && intersect(Segment2d::new(a, b), Segment2d::new(c, d)) != Intersection::None
-    };
-    if (2..walls).any(|j| (usize::from(j == walls - 1)..j - 1).any(|i| touch(i, j))) {
-        return None;
-    }
-    // A simple loop turns the way it winds at its lowest corner.
-    let corner = (1..walls).fold(0, |low, i| {
-        if (path[i].y, path[i].x) < (path[low].y, path[low].x) { i } else { low }
-    });
-    let [a, b, c] = [(corner + walls - 1) % walls, corner, corner + 1].map(|i| path[i].as_dvec2());
-    match orient(a, b, c) {
-        0.0 => None,
-        bend if bend > 0.0 => Some(Winding::CounterClockwise),
-        _ => Some(Winding::Clockwise),
-    }
+/// The chains among the walls of a run, given a bit for each wall that runs counter-clockwise round
+/// an eye and for each that runs clockwise. Each is the lanes of its two ends, counter-clockwise.
+#[inline(always)]
+pub(crate) fn chains(forward: u32, backward: u32) -> impl Iterator<Item = (usize, usize)> {
+    let firsts = (forward & !(forward << 1)) | (backward & !(backward << 1));
+    let mut stops = (forward & !(forward >> 1) | backward & !(backward >> 1)) << 1;
+    lanes(firsts).map(move |first| {
+        let stop = stops.trailing_zeros() as usize % WIDTH;
+        stops &= stops.wrapping_sub(1);
+        core::hint::select_unpredictable(forward >> first & 1 == 1, (first, stop), (stop, first))
+    })
 }

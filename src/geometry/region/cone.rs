@@ -12,7 +12,9 @@ pub(crate) const STEPS: u32 = 1 << 30;
 /// A [`turn`](crate::geometry::turn::turn) in [`STEPS`].
 #[inline]
 pub(crate) fn step(turn: f64) -> u32 {
-    (turn * (f64::from(STEPS) / FULL_TURN)) as u32
+    // Adding this leaves the nearest whole number of steps in the low bits.
+    const SHIFT: f64 = FULL_TURN / STEPS as f64 / f64::EPSILON;
+    (turn + SHIFT).to_bits() as u32
 }
 
 /// What ends a [`Cone`].

@@ -89,20 +89,32 @@ impl Envelope {
         &self.spans
     }
 
-    #[inline(always)]
     pub fn add_wall<O: Owner>(&mut self, faces: &mut Faces<O>, wall: &Wall<O>) {
-        self.add(faces, [wall.a, wall.b], Some(wall.owner), wall.slack as f32);
+        self.add_path(faces, [wall.a, wall.b], Some(wall.owner), wall.slack as f32);
     }
 
+    /// Adds the walls between points in world space.
     #[inline(always)]
-    pub fn add<O: Owner>(
+    pub fn add_path<O: Owner>(
         &mut self,
         faces: &mut Faces<O>,
-        ends: [DVec2; 2],
+        points: impl IntoIterator<Item = DVec2>,
         owner: Option<O>,
         slack: f32,
     ) {
-        let Some(face) = faces.add(ends, owner, slack) else { return };
+        let mut points = points.into_iter();
+        let Some(mut start) = points.next().map(|point| faces.add_end(point)) else { return };
+        for point in points {
+            let end = faces.add_end(point);
+            if let Some(face) = faces.add([start, end], owner, slack) {
+                self.add_face(faces, face);
+            }
+            start = end;
+        }
+    }
+
+    #[inline(always)]
+    fn add_face<O: Owner>(&mut self, faces: &Faces<O>, face: FaceId) {
         let [from, to] = faces[face].bearings;
         let span = Span { face, from, to, starts: true, stops: true };
         if faces.crosses_seam(face) {

@@ -10,7 +10,7 @@ use bevy::math::{DVec2, dvec2};
 
 use crate::geometry::{
     Owner,
-    exact::{ACCURACY, Exact, Rounded, Scalar, rarely, refine},
+    exact::{ACCURACY, Rounded, Scalar, orient, rarely, refine},
     homogeneous::Homogeneous,
     turn::{FULL_TURN, scaled, turn_of_scaled},
 };
@@ -22,8 +22,6 @@ pub(super) struct Face<O> {
     pub ends: [DVec2; 2],
     /// The `(a, b)` of its line.
     pub inverse_depth: DVec2,
-    /// How far each of those may be off.
-    pub error: f64,
     /// Toward its ends.
     pub bearings: [BearingId; 2],
     /// `None` for an edge of the bounds.
@@ -53,13 +51,20 @@ impl BearingId {
     pub const STOP: Self = Self(1);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Source {
     Seam,
-    /// Toward the first or the last end of a face.
-    End(FaceId, bool),
+    /// Toward the end of a wall, which is given in world space.
+    End(DVec2),
     /// Toward the point where the second face comes out in front of the first.
     Crossing(FaceId, FaceId),
+}
+
+/// The end of a wall, in world space, and the bearing toward it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct End {
+    point: DVec2,
+    bearing: BearingId,
 }
 
 /// All the faces and bearings of one sweep.
@@ -68,18 +73,11 @@ pub(super) struct Faces<O> {
     pub eye: DVec2,
     faces: Vec<Face<O>>,
     pub bearings: Vec<Bearing>,
-    /// The second end of the latest wall. The next wall often starts there, and shares its bearing.
-    joint: (DVec2, BearingId),
 }
 
 impl<O> Default for Faces<O> {
     fn default() -> Self {
-        Self {
-            eye: DVec2::ZERO,
-            faces: Vec::new(),
-            bearings: Vec::new(),
-            joint: (DVec2::NAN, BearingId::START),
-        }
+        Self { eye: DVec2::ZERO, faces: Vec::new(), bearings: Vec::new() }
     }
 }
 
@@ -103,7 +101,7 @@ impl<O> Index<BearingId> for Faces<O> {
 
 impl<O: Owner> Faces<O> {
     pub fn reset(&mut self, eye: DVec2) {
-        (self.eye, self.joint.0) = (eye, DVec2::NAN);
+        self.eye = eye;
         self.faces.clear();
         self.bearings.clear();
         self.bearings.extend([0.0, FULL_TURN].map(|turn| Bearing {
@@ -113,41 +111,63 @@ impl<O: Owner> Faces<O> {
         }));
     }
 
-    /// Adds a face, unless it is edge-on and so hides nothing.
+    /// Adds the bearing of the end of a wall, which is given in world space.
     #[inline(always)]
-    pub fn add(&mut self, [a, b]: [DVec2; 2], owner: Option<O>, slack: f32) -> Option<FaceId> {
-        let line = Homogeneous::<Rounded>::through(a, b, self.eye);
-        let mut side = line.w.value;
-        if line.w.error() >= ACCURACY * side.abs() {
-            side = rarely(|| Homogeneous::<Exact>::through(a, b, self.eye).w.estimate());
-            if side == 0.0 {
-                return None;
+    pub fn add_end(&mut self, end: DVec2) -> End {
+        End { point: end, bearing: self.add_bearing(end - self.eye, Source::End(end)) }
+    }
+
+    /// Adds a face, unless it is edge-on and so hides nothing. This is fastest when the ends come
+    /// counter-clockwise.
+    #[inline(always)]
+    pub fn add(&mut self, [a, b]: [End; 2], owner: Option<O>, slack: f32) -> Option<FaceId> {
+        let line = Homogeneous::<Rounded>::through(a.point, b.point, self.eye);
+        let is_plain = (line.w.error() < ACCURACY * line.w.value)
+            & (a.point.y != self.eye.y)
+            & (b.point.y != self.eye.y);
+        if !is_plain {
+            return self.add_with_care([a, b], owner, slack);
+        }
+        Some(self.push([a, b], dvec2(line.x.value, line.y.value) / -line.w.value, owner, slack))
+    }
+
+    /// Adds a face that runs clockwise, is nearly edge-on, or may end on the seam.
+    #[inline(never)]
+    fn add_with_care(
+        &mut self,
+        mut ends: [End; 2],
+        owner: Option<O>,
+        slack: f32,
+    ) -> Option<FaceId> {
+        if orient(ends[0].point, ends[1].point, self.eye) < 0.0 {
+            ends.reverse();
+        }
+        let [a, b] = ends.map(|end| end.point);
+        let [side] = refine!(|T| [Homogeneous::<T>::through(a, b, self.eye).w]);
+        for (end, seam) in ends.iter_mut().zip([BearingId::START, BearingId::STOP]) {
+            if end.point.y == self.eye.y && end.point.x > self.eye.x {
+                end.bearing = seam;
             }
         }
-        let scale = -side.recip();
-        let inverse_depth = dvec2(line.x.value, line.y.value) * scale;
-        let error = line.w.error() * scale.abs() * inverse_depth.abs().element_sum();
+        (side != 0.0).then(|| self.push(ends, (b - a).perp() / -side, owner, slack))
+    }
 
-        let (face, is_reversed) = (FaceId(self.faces.len() as u32), side < 0.0);
-        // Whether walls join cannot be predicted, so the bearing is worked out either way.
-        let is_joined = self.joint.0.cmpeq(a).all();
-        let fresh = self.add_bearing(a - self.eye, Source::End(face, is_reversed));
-        self.bearings.truncate(self.bearings.len() - usize::from(is_joined));
-        let toward_a = core::hint::select_unpredictable(is_joined, self.joint.1, fresh);
-        self.joint = (b, self.add_bearing(b - self.eye, Source::End(face, !is_reversed)));
-
-        let (first, last) = (usize::from(is_reversed), usize::from(!is_reversed));
-        let (ends, bearings) = ([a, b], [toward_a, self.joint.1]);
-        let (ends, mut bearings) = ([ends[first], ends[last]], [bearings[first], bearings[last]]);
-        if (a.y == self.eye.y) | (b.y == self.eye.y) {
-            for (end, seam) in [BearingId::START, BearingId::STOP].into_iter().enumerate() {
-                if ends[end].y == self.eye.y && ends[end].x > self.eye.x {
-                    bearings[end] = seam;
-                }
-            }
-        }
-        self.faces.push(Face { ends, inverse_depth, error, bearings, owner, slack });
-        Some(face)
+    #[inline(always)]
+    fn push(
+        &mut self,
+        [a, b]: [End; 2],
+        inverse_depth: DVec2,
+        owner: Option<O>,
+        slack: f32,
+    ) -> FaceId {
+        self.faces.push(Face {
+            ends: [a.point, b.point],
+            inverse_depth,
+            bearings: [a.bearing, b.bearing],
+            owner,
+            slack,
+        });
+        FaceId(self.faces.len() as u32 - 1)
     }
 
     /// The bearing at which `rising` comes out in front of `front`. They must cross.

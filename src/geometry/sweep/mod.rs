@@ -8,10 +8,12 @@ mod slivers;
 mod stops;
 
 use bevy::math::{Rect, vec2};
+use fearless_simd::{Level, Simd, dispatch};
 
 use self::{envelope::Envelope, face::Faces, fan::Fan};
 use super::{
-    Filter, Owner, Region, View, WallIndex, aperture::Aperture, cull::Cull, ray::Sight, wall::Wall,
+    Filter, Owner, Region, View, WallIndex, aperture::Aperture, cull::Cull, index::chains,
+    ray::Sight, wall::Wall,
 };
 
 /// One bridge nearly always shuts a whole sliver. This bounds the work where many cracks line up.
@@ -36,7 +38,7 @@ const MAX_BRIDGING_ROUNDS: usize = 16;
 #[derive(Clone, Debug)]
 pub struct Sweeper<O> {
     aperture: Aperture<O>,
-    cull: Cull,
+    cull: Cull<O>,
     faces: Faces<O>,
     envelope: Envelope,
     fan: Fan,
@@ -81,11 +83,36 @@ impl<O: Owner> Sweeper<O> {
         if !self.aim(walls, view, filter, focus, region) {
             return;
         }
-        self.cull.run(walls, view, self.aperture.windows(), filter);
-        for (run, lane) in self.cull.walls() {
-            self.envelope.add_wall(&mut self.faces, &walls.wall(&walls.runs[run], lane));
-        }
+        dispatch!(Level::new(), simd => self.add_walls(simd, walls, view, filter));
         self.finish(walls, view, filter, region);
+    }
+
+    /// Adds the walls that the cull finds, neighbours together and counter-clockwise.
+    #[inline(always)]
+    fn add_walls<S: Simd>(
+        &mut self,
+        simd: S,
+        walls: &WallIndex<O>,
+        view: &View,
+        filter: Filter<O>,
+    ) {
+        for found in self.cull.run(simd, walls, view, &self.aperture, filter) {
+            let run = &walls.runs[found.run];
+            let shape = &walls.shapes[run.shape];
+            for (start, stop) in chains(found.walls & !found.backward, found.walls & found.backward)
+            {
+                let step = if start < stop { 1 } else { usize::MAX };
+                let lanes = (0..start.abs_diff(stop) + 1)
+                    .map(|count| start.wrapping_add(count.wrapping_mul(step)));
+                let points = lanes.map(|lane| run.point(lane).as_dvec2());
+                self.envelope.add_path(
+                    &mut self.faces,
+                    points,
+                    Some(shape.surface.owner),
+                    shape.slack,
+                );
+            }
+        }
     }
 
     /// Starts a sweep with no walls, and says whether anything can be seen.
@@ -111,9 +138,7 @@ impl<O: Owner> Sweeper<O> {
         if let Some(Rect { min, max }) = view.finite_bounds() {
             let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min]
                 .map(|corner| corner.as_dvec2());
-            for side in corners.array_windows() {
-                self.envelope.add(&mut self.faces, *side, None, 0.0);
-            }
+            self.envelope.add_path(&mut self.faces, corners, None, 0.0);
         }
         self.aperture.windows().is_none_or(|windows| !windows.is_empty())
     }

@@ -8,7 +8,7 @@ use bevy::math::DVec2;
 use super::face::{BearingId, Face, FaceId, Faces, Source};
 use crate::geometry::{
     Owner,
-    exact::{ACCURACY, Exact, Scalar, orient, refine},
+    exact::{ACCURACY, Exact, Rounded, Scalar, orient, refine},
 };
 
 /// Turns that are further apart than this are in the order that they seem to be.
@@ -37,9 +37,19 @@ impl<O: Owner> Faces<O> {
         let (a, b) = (&self[first], &self[second]);
         let difference = b.inverse_depth - a.inverse_depth;
         let lead = difference.dot(self[at].direction);
-        let is_sure =
-            lead.abs() > a.error + b.error + 2.0 * ACCURACY * difference.abs().element_sum();
+        let is_sure = lead.abs()
+            > self.error(first)
+                + self.error(second)
+                + 2.0 * ACCURACY * difference.abs().element_sum();
         sign(if is_sure { lead } else { self.exact_lead(first, second, at) })
+    }
+
+    /// How far each number of a face's inverse depth may be off.
+    #[inline]
+    fn error(&self, face: FaceId) -> f64 {
+        let side = self.line::<Rounded>(face).w;
+        (side.error() / side.value.abs()).min(ACCURACY)
+            * self[face].inverse_depth.abs().element_sum()
     }
 
     #[inline(never)]
@@ -75,7 +85,7 @@ impl<O: Owner> Faces<O> {
     #[inline]
     fn end_at(&self, bearing: BearingId) -> Option<DVec2> {
         match self[bearing].source {
-            Source::End(face, is_last) => Some(self[face].ends[usize::from(is_last)]),
+            Source::End(end) => Some(end),
             _ => None,
         }
     }

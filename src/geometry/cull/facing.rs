@@ -1,0 +1,80 @@
+//! The walls that can be dropped for having their backs to the eye.
+
+use bevy::math::Vec2;
+
+use crate::geometry::{
+    Blocks, Fill, Owner, WallIndex,
+    index::{Run, Shape, Winding},
+};
+
+/// Finding the eye's side of a boundary costs about as much as a few runs. Past this many
+/// boundaries, the rest are taken from both sides.
+const MAX_BOUNDARIES: usize = 8;
+
+/// Walls that part the plane in two, and never cross.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Boundary<O> {
+    /// A shape that is one simple loop.
+    Shape(u32),
+    /// All the shapes of an owner whose surface [is a partition](crate::geometry::Surface::is_partition).
+    Owner(O),
+}
+
+/// The side that one eye is on, of each boundary that it has met.
+#[derive(Clone, Debug)]
+pub(super) struct Facing<O> {
+    eye: Vec2,
+    /// Then some walls are not swept, and the rest no longer part anything.
+    stands_on_wall: bool,
+    known: Vec<(Boundary<O>, Blocks)>,
+}
+
+impl<O> Default for Facing<O> {
+    fn default() -> Self {
+        Self { eye: Vec2::ZERO, stands_on_wall: false, known: Vec::new() }
+    }
+}
+
+impl<O: Owner> Facing<O> {
+    pub fn reset(&mut self, eye: Vec2, stands_on_wall: bool) {
+        (self.eye, self.stands_on_wall) = (eye, stands_on_wall);
+        self.known.clear();
+    }
+
+    /// The side that the eye must be on, for a wall of this run to be seen.
+    #[inline(always)]
+    pub fn of(&mut self, index: &WallIndex<O>, run: &Run, shape: &Shape<O>) -> Blocks {
+        let boundary = match run.winding {
+            _ if shape.surface.blocks != Blocks::Both => return shape.surface.blocks,
+            Some(Winding::CounterClockwise) if !shape.bounds.contains(self.eye) => {
+                return Blocks::Right;
+            }
+            Some(Winding::Clockwise) if !shape.bounds.contains(self.eye) => return Blocks::Left,
+            _ if shape.surface.is_partition && shape.fill == Fill::Left => {
+                Boundary::Owner(shape.surface.owner)
+            }
+            Some(_) if shape.is_one_long_path => Boundary::Shape(run.shape),
+            _ => return Blocks::Both,
+        };
+        match self.known.iter().find(|known| known.0 == boundary) {
+            Some(&(_, blocks)) => blocks,
+            None if self.stands_on_wall || self.known.len() == MAX_BOUNDARIES => Blocks::Both,
+            None => self.find(index, run, boundary),
+        }
+    }
+
+    #[inline(never)]
+    fn find(&mut self, index: &WallIndex<O>, near: &Run, boundary: Boundary<O>) -> Blocks {
+        let belongs = |run: &Run| {
+            [Boundary::Shape(run.shape), Boundary::Owner(index.shapes[run.shape].surface.owner)]
+                .contains(&boundary)
+        };
+        let blocks = match index.is_left_of(self.eye.as_dvec2(), near, belongs) {
+            Some(true) => Blocks::Left,
+            Some(false) => Blocks::Right,
+            None => Blocks::Both,
+        };
+        self.known.push((boundary, blocks));
+        blocks
+    }
+}
