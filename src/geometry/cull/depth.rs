@@ -44,6 +44,11 @@ static STEP: [Depth; 2 * WINDOW as usize] = {
     step
 };
 
+#[inline(always)]
+fn step<S: Simd>(simd: S, count: u32) -> i16x32<S> {
+    i16x32::from_slice(simd, &STEP[(WINDOW - count) as usize..][..WINDOW as usize])
+}
+
 impl Default for DepthBuffer {
     fn default() -> Self {
         Self([Depth::MAX; _])
@@ -58,45 +63,52 @@ impl DepthBuffer {
 
     /// Hides what is beyond `depth` in these bins.
     #[inline(always)]
-    pub fn cover<S: Simd>(&mut self, simd: S, mut bins: Bins, depth: Depth) {
-        loop {
-            let (first, depths) = bins.take_window(simd, depth);
-            let window = &mut self.0[first..][..WINDOW as usize];
-            i16x32::from_slice(simd, window).min(depths).store_slice(window);
-            if bins.count == 0 {
-                return;
-            }
-        }
+    pub fn cover<S: Simd>(&mut self, simd: S, bins: Bins, depth: Depth) {
+        bins.for_each_window(
+            simd,
+            depth,
+            #[inline(always)]
+            |first, depths| {
+                let window = &mut self.0[first..][..WINDOW as usize];
+                i16x32::from_slice(simd, window).min(depths).store_slice(window);
+            },
+        );
     }
 
     /// Whether something at `depth` could show in any of these bins.
     #[inline(always)]
-    pub fn shows<S: Simd>(&self, simd: S, mut bins: Bins, depth: Depth) -> bool {
+    pub fn shows<S: Simd>(&self, simd: S, bins: Bins, depth: Depth) -> bool {
         let mut shows = false;
-        loop {
-            let (first, depths) = bins.take_window(simd, depth - 1);
-            shows |= i16x32::from_slice(simd, &self.0[first..][..WINDOW as usize])
-                .simd_gt(depths)
-                .any_true();
-            if bins.count == 0 {
-                return shows;
-            }
-        }
+        bins.for_each_window(
+            simd,
+            depth - 1,
+            #[inline(always)]
+            |first, depths| {
+                shows |= i16x32::from_slice(simd, &self.0[first..][..WINDOW as usize])
+                    .simd_gt(depths)
+                    .any_true();
+            },
+        );
+        shows
     }
 }
 
 impl Bins {
-    /// Takes off as many bins as one window holds. Returns the first of them, and `depth` in their
-    /// lanes with the greatest depth in the rest.
+    /// Visits each window that they reach into, with its first bin, and with `depth` in the lanes
+    /// that are among them and the greatest depth in the rest.
     #[inline(always)]
-    fn take_window<S: Simd>(&mut self, simd: S, depth: Depth) -> (usize, i16x32<S>) {
-        let first = self.first % BINS;
-        let count = self.count.min(BINS - first).min(WINDOW);
-        *self = Self { first: first + count, count: self.count - count };
-        (
-            first as usize,
-            i16x32::from_slice(simd, &STEP[(WINDOW - count) as usize..][..WINDOW as usize])
-                .max(depth),
-        )
+    fn for_each_window<S: Simd>(
+        self,
+        simd: S,
+        depth: Depth,
+        mut visit: impl FnMut(usize, i16x32<S>),
+    ) {
+        let (mut first, mut left) = (self.first % BINS, self.count);
+        while left > WINDOW || first + left > BINS {
+            let count = WINDOW.min(BINS - first);
+            visit(first as usize, step(simd, count).max(depth));
+            (first, left) = ((first + count) % BINS, left - count);
+        }
+        visit(first as usize, step(simd, left).max(depth));
     }
 }

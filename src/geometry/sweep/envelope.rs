@@ -72,8 +72,8 @@ pub(super) struct Envelope {
     wedges: Vec<Wedge>,
     /// Each disputed wedge with each span that crosses it, in order.
     claims: Vec<(u32, u32)>,
-    /// The stops at which the front may change.
-    changes: Vec<u32>,
+    /// Room for a list of bearings or of stops.
+    numbers: Vec<u32>,
 }
 
 /// More than [`MAX_DEPTH`] spans lie behind each other.
@@ -128,17 +128,27 @@ impl Envelope {
     /// Cuts the spans down to the parts that are in front.
     pub fn sweep<O: Owner>(&mut self, faces: &mut Faces<O>) {
         let all = 0..self.spans.len();
-        self.sweep_some(faces, all.clone());
+        self.stops.sort(faces, (0..faces.bearings.len() as u32).map(BearingId));
+        self.sweep_sorted(faces, all.clone());
         self.spans.drain(all);
     }
 
     /// Sweeps some of the spans, and adds the result to the end of the list.
     fn sweep_some<O: Owner>(&mut self, faces: &mut Faces<O>, some: Range<usize>) {
-        self.stops.sort(faces, self.spans[some.clone()].iter().map(|span| [span.from, span.to]));
+        self.numbers.clear();
+        self.numbers
+            .extend(self.spans[some.clone()].iter().flat_map(|span| [span.from.0, span.to.0]));
+        self.numbers.sort_unstable();
+        self.numbers.dedup();
+        self.stops.sort(faces, self.numbers.iter().copied().map(BearingId));
+        self.sweep_sorted(faces, some);
+    }
+
+    fn sweep_sorted<O: Owner>(&mut self, faces: &mut Faces<O>, some: Range<usize>) {
         if self.rasterize(faces, some.clone()).is_ok() {
             return self.turn_once(faces);
         }
-        self.spans[some.clone()].sort_unstable_by_key(|span| self.stops.place(span.from));
+        self.spans[some.clone()].sort_unstable_by_key(|span| self.stops.places()(span.from));
         let (first, size) = (self.spans.len(), some.len().div_ceil(PARTS));
         for start in some.clone().step_by(size) {
             self.sweep_some(faces, start..some.end.min(start + size));
@@ -149,84 +159,82 @@ impl Envelope {
     }
 
     /// Finds the front of each wedge where it is clear, and the claims on each of the others.
+    #[inline(never)]
     fn rasterize<O: Owner>(&mut self, faces: &Faces<O>, some: Range<usize>) -> Result<(), Crowded> {
-        let Self { stops, wedges, claims, .. } = self;
-        let numbered = || (some.start as u32..).zip(&self.spans[some.clone()]);
-        let crossed = |span: &Span| stops.place(span.from)..stops.place(span.to);
-        wedges.clear();
-        wedges.resize(stops.bearings.len(), Wedge::EMPTY);
+        let (stops, place) = (&self.stops.stops[..], self.stops.places());
+        let numbered = || (some.start as u32..some.end as u32).zip(&self.spans[some.clone()]);
+        self.wedges.clear();
+        self.wedges.resize(stops.len(), Wedge::EMPTY);
+        let wedges = &mut self.wedges[..stops.len()];
 
-        let (mut budget, mut is_disputed) = (MAX_DEPTH * wedges.len(), false);
+        let (mut budget, mut disputed) = (MAX_DEPTH * stops.len(), stops.len()..0);
         for (number, span) in numbered() {
-            let (crossed, line) = (crossed(span), faces[span.face].inverse_depth);
-            budget = budget.checked_sub(crossed.len()).ok_or(Crowded)?;
+            let (from, to, line) =
+                (place(span.from), place(span.to), faces[span.face].inverse_depth);
+            budget = budget.checked_sub(to - from).ok_or(Crowded)?;
             let error = 4.0 * ACCURACY * line.abs().element_sum();
-            let mut first = line.dot(stops.directions[crossed.start]);
-            for (wedge, far_side) in
-                wedges[crossed.clone()].iter_mut().zip(&stops.directions[crossed.start + 1..])
-            {
-                let last = line.dot(*far_side);
-                let (leads, margin) = (
-                    [first - wedge.inverse_depths[0], last - wedge.inverse_depths[1]],
+            let mut first = line.dot(stops[from].direction);
+            for stop in from..to {
+                let (last, wedge) = (line.dot(stops[stop + 1].direction), &mut wedges[stop]);
+                let (a, b, margin) = (
+                    first - wedge.inverse_depths[0],
+                    last - wedge.inverse_depths[1],
                     error + wedge.error,
                 );
-                let (is_nearer, is_farther) = (
-                    (leads[0] > margin) & (leads[1] > margin),
-                    (leads[0] < -margin) & (leads[1] < -margin),
-                );
-                if is_nearer {
-                    *wedge =
-                        Wedge { inverse_depths: [first, last], error, front: number, ..*wedge };
-                } else if !is_farther {
-                    (wedge.is_disputed, is_disputed) = (true, true);
+                let (least, most) = (if a < b { a } else { b }, if a > b { a } else { b });
+                if least > margin {
+                    (wedge.inverse_depths, wedge.error, wedge.front) =
+                        ([first, last], error, number);
+                } else if most >= -margin {
+                    wedge.is_disputed = true;
+                    disputed = disputed.start.min(stop)..disputed.end.max(stop + 1);
                 }
                 first = last;
             }
         }
 
-        claims.clear();
-        if is_disputed {
-            for (number, span) in numbered() {
-                claims.extend(
-                    crossed(span)
-                        .filter(|&stop| wedges[stop].is_disputed)
-                        .map(|stop| (stop as u32, number)),
-                );
+        self.claims.clear();
+        for (number, span) in numbered().take_while(|_| !disputed.is_empty()) {
+            for stop in place(span.from).max(disputed.start)..place(span.to).min(disputed.end) {
+                if wedges[stop].is_disputed {
+                    self.claims.push((stop as u32, number));
+                }
             }
-            claims.sort_unstable();
         }
-        if claims.windows(MAX_DEPTH + 1).any(|claims| claims[0].0 == claims[MAX_DEPTH].0) {
-            Err(Crowded)
-        } else {
-            Ok(())
-        }
+        self.claims.sort_unstable();
+        let is_crowded =
+            self.claims.windows(MAX_DEPTH + 1).any(|claims| claims[0].0 == claims[MAX_DEPTH].0);
+        if is_crowded { Err(Crowded) } else { Ok(()) }
     }
 
     /// Adds the front spans to the end of the list, in order.
+    #[inline(never)]
     fn turn_once<O: Owner>(&mut self, faces: &mut Faces<O>) {
-        let Self { spans, stops, wedges, claims, changes } = self;
-        changes.resize(wedges.len(), 0);
-        let (mut count, mut previous) = (0, &Wedge::EMPTY);
-        for (stop, wedge) in (0..).zip(&*wedges) {
+        // The stops at which the front may change, found without a branch.
+        self.numbers.resize(self.wedges.len(), 0);
+        let (changes, wedges) = (&mut self.numbers[..], &self.wedges[..]);
+        let (mut count, mut previous) = (0, Wedge::NO_SPAN);
+        for (stop, wedge) in (0..wedges.len() as u32).zip(wedges) {
+            // Each disputed wedge counts as having a front of its own.
+            let front = if wedge.is_disputed { Wedge::NO_SPAN - 1 - stop } else { wedge.front };
             changes[count] = stop;
-            count += usize::from(
-                (wedge.front != previous.front) | wedge.is_disputed | previous.is_disputed,
-            );
-            previous = wedge;
+            count += usize::from(core::mem::replace(&mut previous, front) != front);
         }
 
-        let mut disputes = claims.chunk_by(|a, b| a.0 == b.0);
-        let mut output = Output { first: spans.len(), spans, stops };
+        let mut disputes = self.claims.chunk_by(|a, b| a.0 == b.0);
+        let mut output = Output { spans: &mut self.spans, stops: &self.stops, last_face: None };
         for sides in changes[..count].array_windows() {
             let sides = sides.map(|stop| stop as usize);
             match wedges[sides[0]] {
                 Wedge { is_disputed: true, .. } => {
                     output.settle(faces, disputes.next().unwrap_or_default(), sides)
                 }
-                Wedge { front: Wedge::NO_SPAN, .. } => {}
-                Wedge { front, .. } => {
-                    output.push(front, sides.map(|stop| stops.bearings[stop]), sides.map(Some))
-                }
+                Wedge { front: Wedge::NO_SPAN, .. } => output.last_face = None,
+                Wedge { front, .. } => output.push(
+                    front,
+                    sides.map(|stop| self.stops.stops[stop].bearing),
+                    sides.map(Some),
+                ),
             }
         }
     }
@@ -234,20 +242,21 @@ impl Envelope {
 
 struct Output<'a> {
     spans: &'a mut Vec<Span>,
-    /// Where the output starts in `spans`.
-    first: usize,
+    /// The face of the last span, if the next one will start where it stops.
+    last_face: Option<FaceId>,
     stops: &'a Stops,
 }
 
 impl Output<'_> {
     /// Follows the front across a disputed wedge, from crossing to crossing.
+    #[inline(never)]
     fn settle<O: Owner>(
         &mut self,
         faces: &mut Faces<O>,
         claims: &[(u32, u32)],
         [start, stop]: [usize; 2],
     ) {
-        let (mut ray, far_side) = (self.stops.bearings[start], self.stops.bearings[stop]);
+        let (mut ray, far_side) = (self.stops.stops[start].bearing, self.stops.stops[stop].bearing);
         while ray != far_side {
             let claimants =
                 || claims.iter().map(|&(_, span)| (span, self.spans[span as usize].face));
@@ -265,7 +274,7 @@ impl Output<'_> {
                 span,
                 [ray, until],
                 [
-                    (ray == self.stops.bearings[start]).then_some(start),
+                    (ray == self.stops.stops[start].bearing).then_some(start),
                     (until == far_side).then_some(stop),
                 ],
             );
@@ -277,13 +286,12 @@ impl Output<'_> {
     #[inline(always)]
     fn push(&mut self, span: u32, [from, to]: [BearingId; 2], [start, stop]: [Option<usize>; 2]) {
         let span = self.spans[span as usize];
-        let starts = span.starts & (Some(self.stops.place(span.from)) == start);
-        let stops = span.stops & (Some(self.stops.place(span.to)) == stop);
-        match self.spans[self.first..].last_mut() {
-            Some(last) if (last.face == span.face) & (last.to == from) => {
-                (last.to, last.stops) = (to, stops)
-            }
+        let starts = span.starts & (Some(self.stops.places()(span.from)) == start);
+        let stops = span.stops & (Some(self.stops.places()(span.to)) == stop);
+        match self.spans.last_mut() {
+            Some(last) if self.last_face == Some(span.face) => (last.to, last.stops) = (to, stops),
             _ => self.spans.push(Span { from, to, starts, stops, ..span }),
         }
+        self.last_face = Some(span.face);
     }
 }

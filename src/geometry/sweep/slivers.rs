@@ -13,7 +13,11 @@
 
 use bevy::math::DVec2;
 
-use crate::geometry::{Cone, ConeEnd, Region, region::STEPS, turn::FULL_TURN};
+use crate::geometry::{
+    Cone, ConeEnd, Region,
+    region::{STEPS, step},
+    turn::FULL_TURN,
+};
 
 /// Beside a shutter a cone's pinch is unknown, so there any cone of a smaller turn than this is tested.
 const SHUTTERED_SLIVER: f64 = 1.0 / 256.0;
@@ -26,41 +30,71 @@ pub(super) fn find<O: Copy>(
     least_slack: f64,
     mut probe: impl FnMut(DVec2, f64),
 ) {
-    let Some(mut previous) = cones.last() else { return };
-    for (place, cone) in cones.iter().enumerate() {
-        let next = cones.get(place + 1).unwrap_or(&cones[0]);
-        let slack = f64::from(previous.slack.max(cone.slack).max(next.slack)).max(least_slack);
-        let (before, after) = (
-            neighbour(previous, previous.last, Region::adjoin(previous, cone)),
-            neighbour(next, next.first, Region::adjoin(cone, next)),
-        );
-        let (first, last) = (depth(cone, cone.first), depth(cone, cone.last));
+    let (Some(mut previous), Some(mut cone)) = (cones.last(), cones.first()) else { return };
+    // Bounds for the whole region make the first test quick. The bits of positive numbers are in
+    // the same order as they are.
+    let (slack, nearest) = cones.iter().fold((0, u64::MAX), |(slack, nearest), cone| {
+        let size =
+            cone.first.abs().element_sum().to_bits().min(cone.last.abs().element_sum().to_bits());
+        (cone.slack.to_bits().max(slack), size.min(nearest))
+    });
+    let slack = least_slack.max(f32::from_bits(slack).into());
+    let narrow = (2.0 * slack / f64::from_bits(nearest)).min(1.0);
+    let narrow = step(narrow) + 2;
 
-        // The angle is at least the turn.
-        let width =
-            f64::from((cone.to - cone.from).saturating_sub(1)) * (FULL_TURN / f64::from(STEPS));
-        let pinch = before.min(after).min(first).min(last);
-        let is_sliver = width * pinch <= slack
-            && (pinch > 0.0 || width < SHUTTERED_SLIVER)
-            && width < 1.0
-            && first.max(last) > pinch + slack;
-        if is_sliver {
-            probe(cone.first.normalize() + cone.last.normalize(), cone.reach_squared().sqrt());
-        } else if cone.is_triangle() {
-            let end = cone.last - cone.first;
-            for (corner, jump) in [(previous.last, first - before), (next.first, last - after)] {
-                let height = end.perp_dot(corner - cone.first);
-                if jump > 2.0 * slack && height * height <= slack * slack * end.length_squared() {
-                    // Halfway between the corner and the wall.
-                    probe(
-                        corner - end.perp() * (0.5 * height / end.length_squared()),
-                        cone.reach_squared().sqrt(),
-                    );
-                }
+    for next in cones[1..].iter().chain(&cones[..1]) {
+        let end = cone.last - cone.first;
+        let limit = slack * end.abs().element_sum();
+        let all_but_touches = |corner: DVec2, own: DVec2| {
+            (end.perp_dot(corner - own).abs() <= limit) & corner.cmpne(own).any()
+        };
+        let is_by_shutter = (previous.to != cone.from) | (cone.to != next.from);
+        if (cone.to - cone.from <= narrow)
+            | is_by_shutter
+            | all_but_touches(previous.last, cone.first)
+            | all_but_touches(next.first, cone.last)
+        {
+            examine([previous, cone, next], least_slack, &mut probe);
+        }
+        (previous, cone) = (cone, next);
+    }
+}
+
+#[cold]
+fn examine<O: Copy>(
+    [previous, cone, next]: [&Cone<O>; 3],
+    least_slack: f64,
+    probe: &mut impl FnMut(DVec2, f64),
+) {
+    let slack = f64::from(previous.slack.max(cone.slack).max(next.slack)).max(least_slack);
+    let before = neighbour(previous, previous.last, Region::adjoin(previous, cone));
+    let after = neighbour(next, next.first, Region::adjoin(cone, next));
+    let (first, last, width) = (depth(cone, cone.first), depth(cone, cone.last), turn_of(cone));
+
+    let pinch = before.min(after).min(first).min(last);
+    let is_narrow =
+        width * pinch <= slack && width < if pinch > 0.0 { 1.0 } else { SHUTTERED_SLIVER };
+    if is_narrow && first.max(last) > pinch + slack {
+        probe(cone.first.normalize() + cone.last.normalize(), cone.reach_squared().sqrt());
+    } else if cone.is_triangle() {
+        let end = cone.last - cone.first;
+        for (corner, jump) in [(previous.last, first - before), (next.first, last - after)] {
+            let height = end.perp_dot(corner - cone.first);
+            if jump > 2.0 * slack && height * height <= slack * slack * end.length_squared() {
+                // Halfway between the corner and the wall.
+                probe(
+                    corner - end.perp() * (0.5 * height / end.length_squared()),
+                    cone.reach_squared().sqrt(),
+                );
             }
         }
-        previous = cone;
     }
+}
+
+/// No more than a cone's turn, which is no more than its angle.
+#[inline(always)]
+fn turn_of<O>(cone: &Cone<O>) -> f64 {
+    f64::from((cone.to - cone.from).saturating_sub(1)) * (FULL_TURN / f64::from(STEPS))
 }
 
 /// How deep a neighbouring cone is on the side that it shares. A shutter has no depth at all.

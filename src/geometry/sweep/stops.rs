@@ -1,4 +1,4 @@
-//! The stops of a sweep: the ends of its spans, in exact angular order.
+//! The stops of a sweep: its bearings, in exact angular order.
 
 use bevy::math::DVec2;
 
@@ -6,108 +6,111 @@ use super::{
     face::{BearingId, Faces},
     predicates::TURN_ERROR,
 };
-use crate::geometry::{Owner, region::step};
+use crate::geometry::{
+    Owner,
+    region::{STEPS, step},
+};
 
-/// With fewer keys than this, a comparison sort beats clearing the counters of a radix sort.
-const FEW_KEYS: usize = 40;
+/// A bucket with more keys than this is sorted properly, and not by insertion.
+const FEW_KEYS: usize = 16;
 
-/// Marks a bearing that has a key.
-const LISTED: u32 = u32::MAX;
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stop {
+    pub direction: DVec2,
+    /// One of the bearings that point this way.
+    pub bearing: BearingId,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stops {
-    /// One bearing for each stop, though several may point that way.
-    pub bearings: Vec<BearingId>,
-    pub directions: Vec<DVec2>,
+    pub stops: Vec<Stop>,
     /// The stop of each bearing that was given.
     places: Vec<u32>,
     /// A bearing's [`step`], above its number.
     keys: Vec<u64>,
-    spare_keys: Vec<u64>,
+    sorted: Vec<u64>,
+    buckets: Vec<u32>,
 }
 
 impl Stops {
+    /// Gives the stop of a bearing.
     #[inline]
-    pub fn place(&self, bearing: BearingId) -> usize {
-        self.places[bearing.0 as usize] as usize
+    pub fn places(&self) -> impl Fn(BearingId) -> usize + Copy {
+        let places = &self.places[..];
+        move |bearing| places[bearing.0 as usize] as usize
     }
 
-    pub fn sort<O: Owner>(
-        &mut self,
-        faces: &Faces<O>,
-        ends: impl ExactSizeIterator<Item = [BearingId; 2]>,
-    ) {
-        self.places.resize(faces.bearings.len(), 0);
-        self.keys.resize(2 * ends.len(), 0);
-        let (keys, places, mut count) = (&mut self.keys[..], &mut self.places[..], 0);
-        for pair in ends {
-            for bearing in pair {
-                keys[count] = u64::from(step(faces[bearing].turn)) << 32 | u64::from(bearing.0);
-                count += usize::from(
-                    core::mem::replace(&mut places[bearing.0 as usize], LISTED) != LISTED,
-                );
-            }
-        }
-        self.keys.truncate(count);
+    /// Each bearing must be given only once.
+    pub fn sort<O: Owner>(&mut self, faces: &Faces<O>, bearings: impl Iterator<Item = BearingId>) {
+        self.keys.clear();
+        self.keys.extend(
+            bearings
+                .map(|bearing| u64::from(step(faces[bearing].turn)) << 32 | u64::from(bearing.0)),
+        );
         self.sort_keys();
         self.merge_ties(faces);
     }
 
-    /// A radix sort on the top 16 bits of the steps, which leaves very little out of order.
+    /// A bucket sort. The walls of a chain come in order, so little is left to do within a bucket.
     fn sort_keys(&mut self) {
-        let Self { keys, spare_keys, .. } = self;
-        if keys.len() < FEW_KEYS {
-            return keys.sort_unstable();
+        let count = (2 * self.keys.len()).next_power_of_two();
+        let shift = 32 + STEPS.ilog2().saturating_sub(count.ilog2());
+        self.buckets.clear();
+        self.buckets.resize(count + 1, 0);
+        self.sorted.resize(self.keys.len(), 0);
+        let (buckets, sorted) = (&mut self.buckets[..], &mut self.sorted[..]);
+
+        let mut most = 0;
+        for key in &self.keys {
+            let size = &mut buckets[(key >> shift) as usize];
+            (most, *size) = (most.max(*size), *size + 1);
         }
-        let coarse = |key: u64| (key >> 46).min(0xFFFF) as u16;
-        let mut counts = [[0u32; 256]; 2];
-        for &key in keys.iter() {
-            let [low, high] = coarse(key).to_le_bytes();
-            counts[0][usize::from(low)] += 1;
-            counts[1][usize::from(high)] += 1;
+        buckets.iter_mut().fold(0, |start, size| start + core::mem::replace(size, start));
+        for &key in &self.keys {
+            let next = &mut buckets[(key >> shift) as usize];
+            sorted[*next as usize] = key;
+            *next += 1;
         }
-        spare_keys.resize(keys.len(), 0);
-        for (byte, starts) in counts.iter_mut().enumerate() {
-            starts.iter_mut().fold(0, |start, count| start + core::mem::replace(count, start));
-            for &key in keys.iter() {
-                let start = &mut starts[usize::from(coarse(key).to_le_bytes()[byte])];
-                spare_keys[*start as usize] = key;
-                *start += 1;
+        if most as usize > FEW_KEYS {
+            sorted.chunk_by_mut(|a, b| a >> shift == b >> shift).for_each(<[u64]>::sort_unstable);
+        }
+        for mut place in 1..sorted.len() {
+            while place > 0 && sorted[place - 1] > sorted[place] {
+                sorted.swap(place - 1, place);
+                place -= 1;
             }
-            core::mem::swap(keys, spare_keys);
-        }
-        let mut sorted = 1;
-        while let Some(fault) = keys[sorted - 1..].array_windows().position(|[a, b]| a > b) {
-            let (fault, digits) = (sorted - 1 + fault, coarse(keys[sorted + fault]));
-            let first = keys[..fault]
-                .iter()
-                .rposition(|key| coarse(*key) != digits)
-                .map_or(0, |before| before + 1);
-            sorted = fault + keys[fault..].iter().take_while(|key| coarse(**key) == digits).count();
-            keys[first..sorted].sort_unstable();
         }
     }
 
     /// Settles the order of bearings that the keys cannot tell apart, and makes equal ones one stop.
     fn merge_ties<O: Owner>(&mut self, faces: &Faces<O>) {
-        let bearing = |key: &u64| BearingId(*key as u32);
-        let is_close = |a: &u64, b: &u64| (b >> 32) - (a >> 32) <= u64::from(step(TURN_ERROR)) + 1;
-        self.bearings.clear();
-        for close in self.keys.chunk_by_mut(is_close) {
-            if let [only] = close {
-                self.places[bearing(only).0 as usize] = self.bearings.len() as u32;
-                self.bearings.push(bearing(only));
-                continue;
-            }
-            close.sort_unstable_by(|a, b| faces.order(bearing(a), bearing(b)));
-            for equal in close.chunk_by(|a, b| faces.order(bearing(a), bearing(b)).is_eq()) {
-                equal.iter().for_each(|key| {
-                    self.places[bearing(key).0 as usize] = self.bearings.len() as u32
-                });
-                self.bearings.push(bearing(&equal[0]));
+        let bearing = |key: u64| BearingId(key as u32);
+        let close = u64::from(step(TURN_ERROR) + 2) << 32;
+        self.places.resize(faces.bearings.len(), 0);
+        self.stops
+            .resize(self.sorted.len(), Stop { direction: DVec2::X, bearing: BearingId::START });
+        let (places, stops, mut count) = (&mut self.places[..], &mut self.stops[..], 0);
+        let mut add = |key: u64, is_new: bool| {
+            count += usize::from(is_new);
+            places[bearing(key).0 as usize] = count as u32 - 1;
+            stops[count - 1] =
+                Stop { direction: faces[bearing(key)].direction, bearing: bearing(key) };
+        };
+        let order = |a: &u64, b: &u64| faces.order(bearing(*a), bearing(*b));
+        for keys in self.sorted.chunk_by_mut(|a, b| b - a < close) {
+            match *keys {
+                [only] => add(only, true),
+                // Most often, the end that one run shares with the next.
+                [a, b] if order(&a, &b).is_eq() => {
+                    [(a, true), (b, false)].into_iter().for_each(|(key, is_new)| add(key, is_new))
+                }
+                _ => {
+                    keys.sort_unstable_by(order);
+                    add(keys[0], true);
+                    keys.array_windows().for_each(|[a, b]| add(*b, order(a, b).is_ne()));
+                }
             }
         }
-        self.directions.clear();
-        self.directions.extend(self.bearings.iter().map(|&bearing| faces[bearing].direction));
+        self.stops.truncate(count);
     }
 }
