@@ -1,8 +1,15 @@
 //! One sweep from start to finish, for callers with no ECS.
 
+use core::cell::RefCell;
+
 use bevy::math::{Rect, Vec2};
 
 use super::{Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
+
+thread_local! {
+    /// For a small scene, growing new buffers would take as long as the sweep.
+    static SWEEPER: RefCell<Sweeper<usize>> = RefCell::default();
+}
 
 /// Finds what is seen from one point.
 ///
@@ -72,7 +79,9 @@ impl SweepBuilder {
             edit.insert(outline, Surface::new(place));
         }
         drop(edit);
-        Sweeper::default().sweep(&walls, &self.view, Filter::default(), &mut region);
+        SWEEPER.with_borrow_mut(|sweeper| {
+            sweeper.sweep(&walls, &self.view, Filter::default(), &mut region)
+        });
         region
     }
 }

@@ -9,10 +9,15 @@ use bevy::math::DVec2;
 use smallvec::SmallVec;
 
 /// Twice the signed area of a triangle, positive when it runs counter-clockwise. The sign is exact.
-#[inline]
+#[inline(always)]
 pub(crate) fn orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    let (left, right) = ((a.x - c.x) * (b.y - c.y), (a.y - c.y) * (b.x - c.x));
+    // `robust` begins with the same test, but behind branches that cannot be predicted.
+    if (left - right).abs() > 2.0 * f64::EPSILON * (left.abs() + right.abs()) {
+        return left - right;
+    }
     let coord = |p: DVec2| robust::Coord { x: p.x, y: p.y };
-    robust::orient2d(coord(a), coord(b), coord(c))
+    rarely(move || robust::orient2d(coord(a), coord(b), coord(c)))
 }
 
 /// Whether two signed distances put their points strictly on one side.

@@ -45,22 +45,26 @@ pub enum Overlap {
 /// ```
 #[inline]
 pub fn intersect(first: impl Linear, second: impl Linear) -> Intersection {
-    if !(first.is_defined() && second.is_defined()) {
+    if !(first.is_defined() & second.is_defined()) {
         return Intersection::None;
     }
-    // An end at infinity is on the side that the operand heads for, which only the meet can tell.
     let sides = (end_sides(&first, &second), end_sides(&second, &first));
-    let misses =
-        |[start, stop]: [Option<f64>; 2]| start.zip(stop).is_some_and(|(a, b)| same_side(a, b));
-    if misses(sides.0) | misses(sides.1) {
-        return Intersection::None;
-    }
+    let misses = |[start, stop]: Sides| start.zip(stop).is_some_and(|(a, b)| same_side(a, b));
+    if misses(sides.0) | misses(sides.1) { Intersection::None } else { meet(first, second, sides) }
+}
 
+/// The side of the other operand that each end is on. An end at infinity is on the side that its
+/// operand heads for, which only the meet can tell.
+type Sides = [Option<f64>; 2];
+
+/// Intersects operands of which neither lies wholly to one side of the other.
+#[inline(always)]
+fn meet(first: impl Linear, second: impl Linear, sides: (Sides, Sides)) -> Intersection {
     let [x, y, w] = refine!(|T| first.line::<T>(DVec2::ZERO).meet(second.line(DVec2::ZERO)));
     if w == 0.0 {
         return if x == 0.0 && y == 0.0 { overlap(&first, &second) } else { Intersection::None };
     }
-    let heads_away = |sides: [Option<f64>; 2], heading| match sides {
+    let heads_away = |sides: Sides, heading| match sides {
         [Some(start), None] => same_side(start, heading),
         _ => false,
     };
@@ -68,7 +72,7 @@ pub fn intersect(first: impl Linear, second: impl Linear) -> Intersection {
         return Intersection::None;
     }
 
-    let touching = |ends: [Option<Vec2>; 2], sides: [Option<f64>; 2]| {
+    let touching = |ends: [Option<Vec2>; 2], sides: Sides| {
         (0..2).find(|&end| sides[end] == Some(0.0)).and_then(|end| ends[end])
     };
     let point = touching(first.ends(), sides.0)
@@ -78,10 +82,16 @@ pub fn intersect(first: impl Linear, second: impl Linear) -> Intersection {
 }
 
 /// The side of `other` that each finite end of `operand` is on.
-#[inline]
-fn end_sides(operand: &impl Linear, other: &impl Linear) -> [Option<f64>; 2] {
+#[inline(always)]
+fn end_sides(operand: &impl Linear, other: &impl Linear) -> Sides {
     let [start, stop] = operand.ends();
-    [start.map(|end| other.side(end.as_dvec2())), stop.map(|end| other.side(end.as_dvec2()))]
+    let mut sides = [None; 2];
+    for (side, end) in sides.iter_mut().zip([start, stop]) {
+        if let Some(end) = end {
+            *side = Some(other.side(end.as_dvec2()));
+        }
+    }
+    sides
 }
 
 fn direction(operand: &impl Linear) -> DVec2 {

@@ -1,6 +1,6 @@
 //! The operands of [`intersect`](super::intersect()): lines, rays and segments.
 
-use bevy::math::{DVec2, Ray2d, Vec2, primitives::Segment2d, vec2};
+use bevy::math::{DVec2, Ray2d, Vec2, Vec4, primitives::Segment2d, vec2};
 
 use super::{
     Overlap,
@@ -114,14 +114,14 @@ impl Operand for Segment2d {
 
     #[inline]
     fn is_defined(&self) -> bool {
-        self.point1().is_finite() && self.point2().is_finite()
+        Vec4::from((self.point1(), self.point2())).is_finite()
     }
 
     fn whole(&self) -> Overlap {
         Overlap::Segment(*self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn side(&self, point: DVec2) -> f64 {
         orient(self.point1().as_dvec2(), self.point2().as_dvec2(), point)
     }

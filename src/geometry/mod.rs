@@ -25,6 +25,7 @@ mod linear;
 mod outline;
 mod ray;
 mod region;
+mod sight;
 mod sweep;
 #[cfg(test)]
 mod tests;

@@ -112,7 +112,12 @@ impl<O: Owner> Wall<O> {
     /// Whether a viewer at `eye` stands on it, and so sees only away from its solid side.
     #[inline]
     pub fn carries(&self, eye: DVec2) -> bool {
+        let is_by_line = || {
+            (self.b - self.a).perp_dot(eye - self.a).abs()
+                <= 2.0 * self.slack * (self.b - self.a).abs().element_sum()
+        };
         self.fill != Fill::None
+            && is_by_line()
             && nearest_on(self.a, self.b, eye).distance_squared(eye) <= self.slack * self.slack
     }
 

@@ -26,7 +26,8 @@ pub(super) fn place_walls(
     let mut edit = walls.edit();
     dropped.drain(..).for_each(|shape| edit.remove(shape));
 
-    for entity in moved.iter().chain(touched.drain(..)) {
+    moved.iter().for_each(|entity| touched.push(entity));
+    for entity in touched.drain(..) {
         let Some(record) = records.get_mut(&entity) else { continue };
         // `Changed<GlobalTransform>` also fires when nothing has moved.
         let placement = placements.of(entity, record);

@@ -116,7 +116,9 @@ impl Roster {
             self.records.get(entity).is_some_and(|record| record.source == Some(source))
         };
         let new = self.unread.extract_if(.., |unread| unread.0 == source).map(|unread| unread.1);
-        let mut due: Vec<_> = new.chain(changed).filter(is_its_own).collect();
+        // A query scans much faster under `for_each` than under `collect`.
+        let mut due = Vec::new();
+        new.chain(changed).filter(is_its_own).for_each(|entity| due.push(entity));
         due.sort_unstable_by_key(|entity| entity.index_u32());
         due.dedup();
         due

@@ -19,8 +19,12 @@ use crate::{
 
 /// The same neighbourhood, amid few walls and many.
 pub fn size(_: &Bench) {
-    let [few, many] =
-        [29, 289].map(|side| Level { views: lanes(10, 1000), ..Level::field("", side) });
+    let [few, many] = [29, 289].map(|side| {
+        let mut level = Level { views: lanes(10, 1000), ..Level::field("", side) };
+        // The boundary of a small field fences the neighbourhood in.
+        level.paths.push(Level::field("", 10).paths.swap_remove(0));
+        level
+    });
     let [small, large] = [&few, &many].map(|level| frame_time(&mut still_app(level)) / 1000.0);
     longer("Each viewer, amid 1,000,000 walls", large, "amid 10,000", small, "1.3");
 

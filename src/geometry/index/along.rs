@@ -1,72 +1,124 @@
-//! Walking the [`Tree`] along a line, nearest boxes first.
+//! Walking the index along a line, nearest boxes first.
 
 use bevy::math::{DVec2, Vec2};
-use smallvec::SmallVec;
+use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
-use super::{Node, Tree, WIDTH, first_lanes, lanes};
+use super::{Node, Run, Tree, WIDTH, WallIndex, first_lanes, lanes};
+use crate::geometry::{Filter, Owner};
 
-/// Covers the rounding of the slab test, relative to the distance along the line.
-const SLAB_ERROR: f32 = 4.0 * f32::EPSILON;
+/// Covers the rounding of the tests here, relative to the distance from the line's start.
+const ROUNDING: f32 = 8.0 * f32::EPSILON;
 
-/// A line from a point, with some width, in the form that the slab test wants.
+/// The most boxes that can be waiting: all but one child on each level of the tallest tree.
+const STACK: usize = 128;
+
+/// A line from a point, with some width.
 pub(crate) struct Track {
-    /// Where the line starts, pushed by the width toward a box's low and high sides.
-    from_min: Vec2,
-    from_max: Vec2,
+    from: Vec2,
+    unit: Vec2,
     inverse: Vec2,
+    width: f32,
 }
 
 impl Track {
-    /// `from` must be an `f32` point, or `width` must cover the difference.
+    /// `from` must be an `f32` point.
+    #[inline]
     pub fn new(from: DVec2, unit: DVec2, width: f64) -> Self {
-        Self {
-            from_min: (from + width).as_vec2(),
-            from_max: (from - width).as_vec2(),
-            // A finite inverse keeps `0 × ∞` out of the slab test.
-            inverse: unit.recip().as_vec2().clamp(Vec2::MIN, Vec2::MAX),
-        }
+        // A finite inverse keeps `0 × ∞` out of the slab test.
+        let inverse = unit.recip().as_vec2().clamp(Vec2::MIN, Vec2::MAX);
+        Self { from: from.as_vec2(), unit: unit.as_vec2(), inverse, width: width as f32 }
     }
 
     /// A bit for each child that the line enters within `limit`, and the distances at which it does.
-    #[inline]
-    fn entries(&self, node: &Node, limit: f32) -> (u32, [f32; WIDTH]) {
-        let min = |a: f32, b: f32| if a < b { a } else { b };
-        let max = |a: f32, b: f32| if a > b { a } else { b };
-        let (mut found, mut distances) = (0, [0.0; WIDTH]);
-        for (lane, distance) in distances.iter_mut().enumerate() {
-            let x0 = (node.min_x[lane] - self.from_min.x) * self.inverse.x;
-            let x1 = (node.max_x[lane] - self.from_max.x) * self.inverse.x;
-            let y0 = (node.min_y[lane] - self.from_min.y) * self.inverse.y;
-            let y1 = (node.max_y[lane] - self.from_max.y) * self.inverse.y;
-            *distance = max(max(min(x0, x1), min(y0, y1)), 0.0) * (1.0 - 2.0 * SLAB_ERROR);
-            found |= u32::from(*distance <= min(min(max(x0, x1), max(y0, y1)), limit)) << lane;
-        }
-        (found & first_lanes(node.len), distances)
+    #[inline(always)]
+    fn entries<S: Simd>(&self, simd: S, node: &Node, limit: f32) -> (u32, [f32; WIDTH]) {
+        let x0 =
+            (f32x8::load_array_ref(simd, &node.min_x) - self.from.x - self.width) * self.inverse.x;
+        let x1 =
+            (f32x8::load_array_ref(simd, &node.max_x) - self.from.x + self.width) * self.inverse.x;
+        let y0 =
+            (f32x8::load_array_ref(simd, &node.min_y) - self.from.y - self.width) * self.inverse.y;
+        let y1 =
+            (f32x8::load_array_ref(simd, &node.max_y) - self.from.y + self.width) * self.inverse.y;
+        let enter = x0.min(x1).max(y0.min(y1)).max(0.0) * (1.0 - ROUNDING);
+        let leave = x0.max(x1).min(y0.max(y1)).min(limit);
+        (enter.simd_le(leave).to_bitmask() as u32 & first_lanes(node.len), enter.to_array())
+    }
+
+    /// A bit for each wall of a run that is not clear of the line by more than `slack`.
+    #[inline(always)]
+    fn touched<S: Simd>(&self, simd: S, run: &Run, slack: f32) -> u32 {
+        let x = f32x8::load_array_ref(simd, &run.x) - self.from.x;
+        let y = f32x8::load_array_ref(simd, &run.y) - self.from.y;
+        let side = y * self.unit.x - x * self.unit.y;
+        let margin = (x.abs() + y.abs()) * ROUNDING + (slack + self.width);
+        let (left, right) =
+            (side.simd_gt(margin).to_bitmask() as u32, side.simd_lt(-margin).to_bitmask() as u32);
+        first_lanes(run.walls) & !(left & left >> 1) & !(right & right >> 1)
     }
 }
 
 impl Tree {
-    /// Visits the items whose boxes the track enters within `limit`, roughly nearest first. Each
-    /// visit returns the limit for the rest of the walk.
-    #[inline]
-    pub fn along(&self, track: &Track, mut limit: f64, mut visit: impl FnMut(u32) -> f64) {
-        let mut stack = SmallVec::<[(f32, u32, bool); 32]>::new();
-        stack.extend(self.root.map(|root| (0.0, root, false)));
-        while let Some((distance, id, is_item)) = stack.pop() {
-            if f64::from(distance) > limit {
-                continue;
-            }
-            if is_item {
-                limit = visit(id);
+    /// Visits the items whose boxes the track enters within `limit`, roughly nearest first. A visit
+    /// may return a shorter limit for the rest of the walk.
+    #[inline(always)]
+    pub fn along<S: Simd>(
+        &self,
+        simd: S,
+        track: &Track,
+        mut limit: f32,
+        mut visit: impl FnMut(u32) -> Option<f32>,
+    ) {
+        let Some(root) = self.root else { return };
+        let (mut stack, mut len) = ([(0.0, root); STACK], 1);
+        while len > 0 {
+            len -= 1;
+            let (distance, id) = stack[len % STACK];
+            if distance > limit {
                 continue;
             }
             let node = &self.nodes[id];
-            let (found, distances) = track.entries(node, limit as f32);
-            let siblings = stack.len();
-            stack.extend(
-                lanes(found).map(|lane| (distances[lane], node.children[lane], node.height == 0)),
-            );
-            stack[siblings..].sort_unstable_by_key(|entry| core::cmp::Reverse(entry.0.to_bits()));
+            let (found, distances) = track.entries(simd, node, limit);
+            if node.height == 0 {
+                for lane in lanes(found) {
+                    if distances[lane] <= limit {
+                        limit = visit(node.children[lane]).unwrap_or(limit);
+                    }
+                }
+                continue;
+            }
+            let siblings = len;
+            for lane in lanes(found) {
+                let mut place = len;
+                while place > siblings && stack[(place - 1) % STACK].0 < distances[lane] {
+                    stack[place % STACK] = stack[(place - 1) % STACK];
+                    place -= 1;
+                }
+                stack[place % STACK] = (distances[lane], node.children[lane]);
+                len += 1;
+            }
         }
+    }
+}
+
+impl<O: Owner> WallIndex<O> {
+    /// Visits each wall, as a run and a lane, that may come within its slack of the track before
+    /// `limit`. A visit may return a shorter limit.
+    pub(crate) fn along(
+        &self,
+        track: &Track,
+        limit: f64,
+        filter: Option<Filter<O>>,
+        visit: &mut dyn FnMut(&Run, usize) -> Option<f64>,
+    ) {
+        dispatch!(Level::new(), simd => self.tree.along(simd, track, limit as f32, #[inline(always)] |run| {
+            let run = &self.runs[run];
+            let shape = &self.shapes[run.shape];
+            let touched = track.touched(simd, run, shape.slack);
+            if touched == 0 || filter.is_some_and(|filter| !filter.admits(&shape.surface)) {
+                return None;
+            }
+            lanes(touched).fold(None, |limit, lane| visit(run, lane).or(limit)).map(|limit| limit as f32)
+        }));
     }
 }

@@ -93,23 +93,18 @@ impl<O: Owner> WallIndex<O> {
         let (goal, mut is_left) =
             (wall.a.midpoint(wall.b), Some(orient(wall.a, wall.b, eye) > 0.0));
         let length = eye.distance(goal);
-        self.tree.along(&Track::new(eye, (goal - eye) / length, 0.0), length, |run| {
-            let run = &self.runs[run];
-            if belongs(run) {
-                let is_left_of_line = |lane| orient(eye, goal, run.point(lane).as_dvec2()) > 0.0;
-                let sides = (0..=run.walls.into())
-                    .fold(0u32, |sides, lane| sides | u32::from(is_left_of_line(lane)) << lane);
-                for other in super::lanes((sides ^ sides >> 1) & super::first_lanes(run.walls))
-                    .map(|lane| self.wall(run, lane))
-                {
-                    let [start, end] = [eye, goal].map(|point| orient(other.a, other.b, point));
-                    if other != wall && !same_side(start, end) {
-                        is_left =
-                            is_left.filter(|_| start != 0.0 && end != 0.0).map(|is_left| !is_left);
-                    }
+        self.along(&Track::new(eye, (goal - eye) / length, 0.0), length, None, &mut |run, lane| {
+            let other = self.wall(run, lane);
+            let straddles =
+                || (orient(eye, goal, other.a) > 0.0) != (orient(eye, goal, other.b) > 0.0);
+            if belongs(run) && other != wall && straddles() {
+                let [start, end] = [eye, goal].map(|point| orient(other.a, other.b, point));
+                if !same_side(start, end) {
+                    is_left =
+                        is_left.filter(|_| start != 0.0 && end != 0.0).map(|is_left| !is_left);
                 }
             }
-            length
+            None
         });
         is_left
     }

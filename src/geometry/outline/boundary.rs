@@ -1,6 +1,7 @@
 //! The boundary of many solid pieces, such as the triangles of a mesh.
 
 use bevy::math::{DVec2, Rect, Vec2};
+use fearless_simd::{Level, dispatch};
 
 use super::{Fill, Outline};
 use crate::geometry::{
@@ -68,15 +69,12 @@ fn stitch(edges: &[[Vec2; 2]]) -> Vec<[Vec2; 2]> {
         .map(|edge| Rect::from_center_half_size(edge[0], Vec2::splat(2.0 * tolerance)))
         .collect();
     let corners_on = |a: DVec2, b: DVec2| {
-        let (length, mut found) = (a.distance(b), Vec::new());
-        tree.along(&Track::new(a, (b - a).normalize_or(DVec2::X), 0.0), length, |id| {
+        let (track, mut found) = (Track::new(a, (b - a).normalize_or(DVec2::X), 0.0), Vec::new());
+        dispatch!(Level::new(), simd => tree.along(simd, &track, a.distance(b) as f32, |id| {
             let corner = corners[id as usize];
-            found.extend(
-                (nearest_on(a, b, corner).distance(corner) <= f64::from(tolerance))
-                    .then_some(corner),
-            );
-            length
-        });
+            found.extend((nearest_on(a, b, corner).distance(corner) <= f64::from(tolerance)).then_some(corner));
+            None
+        }));
         found
     };
     let weld = |point: DVec2| {

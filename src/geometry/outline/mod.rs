@@ -14,6 +14,7 @@ use bevy::{
     math::{Affine2, Vec2},
     reflect::Reflect,
 };
+use smallvec::SmallVec;
 
 /// Which side of an [`Outline`] is solid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -44,7 +45,7 @@ impl Fill {
 pub struct Outline {
     points: Vec<Vec2>,
     /// Where each path stops in `points`.
-    stops: Vec<usize>,
+    stops: SmallVec<[usize; 2]>,
     fill: Fill,
 }
 
@@ -73,6 +74,8 @@ impl Outline {
     /// Adds a path. Under [`Fill::EvenOdd`] it is closed if it is not already.
     pub fn push_path(&mut self, points: impl IntoIterator<Item = Vec2>) {
         let start = self.points.len();
+        let points = points.into_iter();
+        self.points.reserve(points.size_hint().0 + 1);
         self.points.extend(points);
         if let [first, .., last] = self.points[start..]
             && first != last

@@ -57,6 +57,7 @@ impl Fan {
             self.pieces.retain_mut(|piece| piece.trim_to_range(faces, range));
         }
         cones.clear();
+        cones.reserve(self.pieces.len());
         let mut writer = Writer { faces, range, cones };
         let Some(windows) = windows else {
             let seam = Corner { offset: DVec2::X, turn: 0.0 };

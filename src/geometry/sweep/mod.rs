@@ -13,7 +13,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use self::{envelope::Envelope, face::Faces, fan::Fan};
 use super::{
     Filter, Owner, Region, View, WallIndex, aperture::Aperture, cull::Cull, index::chains,
-    ray::Sight, wall::Wall,
+    sight::Sight, wall::Wall,
 };
 
 /// One bridge nearly always shuts a whole sliver. This bounds the work where many cracks line up.
@@ -169,13 +169,13 @@ impl<O: Owner> Sweeper<O> {
         region: &Region<O>,
     ) -> bool {
         let eye = self.faces.eye;
-        let sight = Sight { index, filter, eye, near: &self.aperture, far: None };
+        let sight = Sight { index, filter, eye, target: None, footing: Some(&[&self.aperture]) };
         let underfoot = self.aperture.spokes().fold(0.0, |most, spoke| spoke.slack.max(most));
         let known = self.bridges.len();
         slivers::find(&region.cones, underfoot, |direction, reach| {
             let step = direction.length().max(eye.abs().max_element());
             let stop = sight.first_stop(eye, eye + direction.normalize() * step, reach / step);
-            let bridge = stop.filter(|stop| stop.is_bridge).map(|stop| stop.wall);
+            let bridge = stop.ok().flatten().filter(|stop| stop.is_bridge).map(|stop| stop.wall);
             self.bridges.extend(bridge.filter(|bridge| !self.bridges[..known].contains(bridge)));
         });
         for bridge in &self.bridges[known..] {

@@ -17,7 +17,7 @@ const FEW_KEYS: usize = 16;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stop {
     pub direction: DVec2,
-    /// One of the bearings that point this way.
+    /// One of the bearings that point this way: the seam's own, on the seam.
     pub bearing: BearingId,
 }
 
@@ -91,10 +91,12 @@ impl Stops {
             .resize(self.sorted.len(), Stop { direction: DVec2::X, bearing: BearingId::START });
         let (places, stops, mut count) = (&mut self.places[..], &mut self.stops[..], 0);
         let mut add = |key: u64, is_new: bool| {
-            count += usize::from(is_new);
+            if is_new {
+                stops[count] =
+                    Stop { direction: faces[bearing(key)].direction, bearing: bearing(key) };
+                count += 1;
+            }
             places[bearing(key).0 as usize] = count as u32 - 1;
-            stops[count - 1] =
-                Stop { direction: faces[bearing(key)].direction, bearing: bearing(key) };
         };
         let order = |a: &u64, b: &u64| faces.order(bearing(*a), bearing(*b));
         for keys in self.sorted.chunk_by_mut(|a, b| b - a < close) {
@@ -105,7 +107,7 @@ impl Stops {
                     [(a, true), (b, false)].into_iter().for_each(|(key, is_new)| add(key, is_new))
                 }
                 _ => {
-                    keys.sort_unstable_by(order);
+                    keys.sort_unstable_by(|a, b| order(a, b).then(a.cmp(b)));
                     add(keys[0], true);
                     keys.array_windows().for_each(|[a, b]| add(*b, order(a, b).is_ne()));
                 }

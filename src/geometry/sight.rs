@@ -1,0 +1,165 @@
+//! Follows one line to what stops it.
+//!
+//! A line stops where the region of a sweep would end. So grazing one corner does not stop it, and
+//! neither does a wall that it runs along. It stops once walls have touched it from both sides,
+//! as one that crosses it does at once, or where it meets the bridge over a crack.
+
+use bevy::math::DVec2;
+
+use super::{
+    Blocks, Filter, Owner, WallIndex,
+    aperture::Aperture,
+    crack::bridges,
+    exact::{orient, same_side},
+    index::Track,
+    wall::Wall,
+};
+
+/// The sine below which a crossing is grazing: the line is then within slack of the wall for long
+/// enough that a crack beside it could stop the line much sooner.
+const GRAZING: f64 = 1.0 / 16.0;
+
+/// A place where a wall touches a line.
+#[derive(Clone, Copy)]
+pub(crate) struct Contact<O> {
+    /// How far along: zero at the line's start, and one at its end.
+    pub at: f64,
+    pub wall: Wall<O>,
+    pub is_bridge: bool,
+}
+
+/// The walls as they are for one eye.
+#[derive(Clone, Copy)]
+pub(crate) struct Sight<'a, O> {
+    pub index: &'a WallIndex<O>,
+    pub filter: Filter<'a, O>,
+    pub eye: DVec2,
+    /// The point that is looked at.
+    pub target: Option<DVec2>,
+    /// What those two stand on. Few points stand on a wall, so this is left out until one is met.
+    pub footing: Option<&'a [&'a Aperture<O>]>,
+}
+
+/// The eye or the target stands on a wall, and the [`Sight`] has no footing.
+pub(crate) struct Underfoot;
+
+impl<O: Owner> Sight<'_, O> {
+    /// What stops the line from `start` through `end` before `limit` times that distance.
+    pub fn first_stop(
+        &self,
+        start: DVec2,
+        end: DVec2,
+        limit: f64,
+    ) -> Result<Option<Contact<O>>, Underfoot> {
+        let length = start.distance(end);
+        let unit = (end - start) / length;
+        let mut line = SightLine { start, end, limit, nearest: [None; 2] };
+        self.spokes().for_each(|spoke| self.bridge_cracks(&spoke, &mut line));
+
+        let mut has_met_footing = false;
+        self.index.along(
+            &Track::new(start, unit, 0.0),
+            limit * length,
+            Some(self.filter),
+            &mut |run, lane| {
+                let wall = self.index.wall(run, lane);
+                if self.is_underfoot(&wall) {
+                    has_met_footing = true;
+                } else if wall.faces(self.eye) {
+                    line.touch(&wall, false);
+                    let [a, b] = [wall.a, wall.b].map(|end| unit.perp_dot(end - start));
+                    let is_close = (a.abs() <= wall.slack) | (b.abs() <= wall.slack);
+                    if is_close
+                        | ((a - b) * (a - b) < GRAZING * GRAZING * wall.a.distance_squared(wall.b))
+                    {
+                        self.bridge_cracks(&wall, &mut line);
+                    }
+                }
+                line.stop().map(|stop| stop.at * length)
+            },
+        );
+        if has_met_footing && self.footing.is_none() {
+            Err(Underfoot)
+        } else {
+            Ok(line.stop().copied())
+        }
+    }
+
+    /// Lets the line meet the bridges between `wall` and its neighbours.
+    #[cold]
+    fn bridge_cracks(&self, wall: &Wall<O>, line: &mut SightLine<O>) {
+        let mut bridge_to =
+            |other: Wall<O>| bridges(wall, &other).for_each(|bridge| line.touch(&bridge, true));
+        self.spokes().for_each(&mut bridge_to);
+        let length = wall.a.distance(wall.b);
+        let track = Track::new(wall.a, (wall.b - wall.a) / length, wall.slack);
+        self.index.along(&track, length, Some(self.filter), &mut |run, lane| {
+            let other = self.index.wall(run, lane);
+            if other.faces(self.eye) && !self.is_underfoot(&other) {
+                bridge_to(other);
+            }
+            None
+        });
+    }
+
+    #[inline]
+    fn is_underfoot(&self, wall: &Wall<O>) -> bool {
+        wall.carries(self.eye)
+            || self.target.is_some_and(|target| wall.blocks == Blocks::Both && wall.carries(target))
+    }
+
+    fn spokes(&self) -> impl Iterator<Item = Wall<O>> {
+        self.footing.unwrap_or_default().iter().flat_map(|aperture| aperture.spokes())
+    }
+}
+
+/// A line, and the nearest contact so far on its left and on its right.
+struct SightLine<O> {
+    start: DVec2,
+    end: DVec2,
+    limit: f64,
+    nearest: [Option<Contact<O>>; 2],
+}
+
+impl<O: Owner> SightLine<O> {
+    #[inline]
+    fn touch(&mut self, wall: &Wall<O>, is_bridge: bool) {
+        let (a, b) = (orient(self.start, self.end, wall.a), orient(self.start, self.end, wall.b));
+        let start = orient(wall.a, wall.b, self.start);
+        // A wall ahead that runs from the line's right to its left has the line's start on its left.
+        if same_side(a, b) || !same_side(start, b - a) {
+            return;
+        }
+        let at = if a == 0.0 || b == 0.0 {
+            // From the end alone, so that all walls that share it agree.
+            let corner = if a == 0.0 { wall.a } else { wall.b };
+            let along = self.end - self.start;
+            along.dot(corner - self.start) / along.length_squared()
+        } else {
+            start / (b - a)
+        };
+        // Rounding has no say in which side of the line's end it falls on.
+        let end = orient(wall.a, wall.b, self.end);
+        let at = if same_side(start, -end) { at.min(1f64.next_down()) } else { at.max(1.0) };
+        if at >= self.limit {
+            return;
+        }
+        let contact = Contact { at, wall: *wall, is_bridge };
+        for (nearest, is_touched) in self.nearest.iter_mut().zip([a.max(b) > 0.0, a.min(b) < 0.0]) {
+            if is_touched
+                && nearest.as_ref().is_none_or(|other| {
+                    at.total_cmp(&other.at).then_with(|| wall.tie(&other.wall)).is_lt()
+                })
+            {
+                *nearest = Some(contact);
+            }
+        }
+    }
+
+    fn stop(&self) -> Option<&Contact<O>> {
+        let [left, right] = &self.nearest;
+        left.as_ref()
+            .zip(right.as_ref())
+            .map(|(left, right)| if right.at > left.at { right } else { left })
+    }
+}
