@@ -1,7 +1,9 @@
 #![doc = include_str!("../docs/manual.md")]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+mod fog;
 pub mod geometry;
+mod light;
 mod occluder;
 mod plane;
 mod plugin;
@@ -14,23 +16,30 @@ mod viewer;
 #[cfg(feature = "render")]
 pub use self::render::*;
 pub use self::{
+    fog::{FogMemory, FogOfWar, FogState, FogViewer},
+    light::{Lighting, NeedsLight, SightLight},
     occluder::{Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay, SolidTiles},
-    plugin::{ScheduledVisibilityPlugin, VisibilityPlugin},
+    plugin::{FogOfWarPlugin, ScheduledVisibilityPlugin, SightLightPlugin, VisibilityPlugin},
     schedule::{SightSystems, UpdateSight},
     sight::{
         LineOfSight, LostSight, SeenBy, SeenTargets, SightFilter, SightTarget, SightTeam, Spotted,
         TargetShape,
     },
-    viewer::{Viewer, VisibleRegion},
+    viewer::{Viewer, VisibleRegion, WallDepth},
 };
 
 /// The usual imports. It shares no name with Bevy's prelude or lyon's.
 pub mod prelude {
     #[cfg(feature = "render")]
-    pub use crate::{ConeMesh, HideWhenUnseen, NoConeMesh, SightGizmos, SightGizmosPlugin};
     pub use crate::{
-        LineOfSight, LostSight, Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay,
-        SeenBy, SeenTargets, SightFilter, SightSystems, SightTarget, SightTeam, SolidTiles,
-        Spotted, UpdateSight, Viewer, VisibilityPlugin, VisibleRegion,
+        CameraFog, CameraLighting, ConeMesh, HideWhenUnseen, NoConeMesh, SightGizmos,
+        SightGizmosPlugin, VisionTexture,
+    };
+    pub use crate::{
+        FogMemory, FogOfWar, FogOfWarPlugin, FogState, FogViewer, Lighting, LineOfSight, LostSight,
+        NeedsLight, Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay, SeenBy,
+        SeenTargets, SightFilter, SightLight, SightLightPlugin, SightSystems, SightTarget,
+        SightTeam, SolidTiles, Spotted, UpdateSight, Viewer, VisibilityPlugin, VisibleRegion,
+        WallDepth,
     };
 }

@@ -1,4 +1,4 @@
-//! The plugin: puts the parts together.
+//! The plugins, which put the parts together.
 
 use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
@@ -36,5 +36,31 @@ impl Plugin for ScheduledVisibilityPlugin {
         app.add_plugins((crate::occluder::plugin, crate::viewer::plugin, crate::sight::plugin));
         #[cfg(feature = "render")]
         app.add_plugins(crate::render::plugin);
+    }
+}
+
+/// Makes each [`SightLight`](crate::SightLight) shine. Add it after `DefaultPlugins`, beside
+/// [`VisibilityPlugin`]. It works headless too.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SightLightPlugin;
+
+impl Plugin for SightLightPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(crate::light::plugin);
+        #[cfg(feature = "render")]
+        app.add_plugins(crate::render::shading::light_plugin);
+    }
+}
+
+/// Lets each [`FogViewer`](crate::FogViewer) lift the fog of war. Add it after `DefaultPlugins`,
+/// beside [`VisibilityPlugin`]. It works headless too.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FogOfWarPlugin;
+
+impl Plugin for FogOfWarPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(crate::fog::plugin);
+        #[cfg(feature = "render")]
+        app.add_plugins(crate::render::shading::fog_plugin);
     }
 }

@@ -5,13 +5,7 @@ mod walls_file;
 
 use std::{f32::consts::TAU, path::Path};
 
-use bevy::{
-    asset::RenderAssetUsages,
-    camera::ScalingMode,
-    ecs::system::SystemParam,
-    prelude::*,
-    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
-};
+use bevy::{camera::ScalingMode, ecs::system::SystemParam, prelude::*};
 use bevy_prototype_lyon::prelude::*;
 
 use self::walls_file::WallsFile;
@@ -141,22 +135,11 @@ impl Glow<'_> {
     /// A warm disc that fades outward. The cone mesh's UVs centre it on the viewer and fit it to the range.
     pub fn material(&mut self) -> Handle<ColorMaterial> {
         const SIZE: u32 = 512;
-        let pixels = (0..SIZE * SIZE).flat_map(|pixel| {
-            let distance =
-                ((uvec2(pixel % SIZE, pixel / SIZE).as_vec2() + 0.5) / SIZE as f32 * 2.0 - 1.0)
-                    .length();
+        let image = crate::common::paint(UVec2::splat(SIZE), |pixel| {
+            let distance = ((pixel.as_vec2() + 0.5) / SIZE as f32 * 2.0 - 1.0).length();
             let strength = (1.0 - distance).max(0.0).powf(1.3);
-            Srgba::rgb(0.1, 0.09, 0.1).mix(&Srgba::rgb(1.0, 0.82, 0.5), strength).to_u8_array()
+            Srgba::rgb(0.1, 0.09, 0.1).mix(&Srgba::rgb(1.0, 0.82, 0.5), strength).into()
         });
-        let size = Extent3d { width: SIZE, height: SIZE, ..default() };
-        let format = TextureFormat::Rgba8UnormSrgb;
-        let image = Image::new(
-            size,
-            TextureDimension::D2,
-            pixels.collect(),
-            format,
-            RenderAssetUsages::default(),
-        );
         self.materials.add(self.images.add(image))
     }
 }

@@ -19,7 +19,7 @@ fn main() -> AppExit {
         .insert_resource(ClearColor(Color::srgb(0.04, 0.05, 0.08)))
         .insert_resource(level)
         .add_systems(Startup, setup)
-        .add_systems(Update, (follow_mouse, level::spin))
+        .add_systems(Update, (common::follow_mouse, level::spin))
         .run()
 }
 
@@ -39,12 +39,6 @@ fn setup(mut commands: Commands, level: Res<level::Level>, mut glow: level::Glow
         Viewer::default().with_range(level.size() * 0.6),
         ConeMesh::default().with_material(glow.material()).with_z(-1.0),
         Transform::from_translation(level.start.extend(0.0)),
+        common::FollowsMouse,
     ));
-}
-
-/// Moving a viewer or a wall is only moving its `Transform`.
-fn follow_mouse(pointer: common::Pointer, mut light: Single<&mut Transform, With<Viewer>>) {
-    if let Some(point) = pointer.position() {
-        light.translation = point.extend(0.0);
-    }
 }

@@ -45,6 +45,10 @@ pub(crate) struct Wedge {
 }
 
 impl Wedge {
+    pub fn new(from: DVec2, to: DVec2) -> Self {
+        Self { from: Edge::new(from, 0.0), to: Edge::new(to, 0.0) }
+    }
+
     pub fn width(&self) -> f64 {
         turn_between(self.from.turn, self.to.turn)
     }
@@ -160,7 +164,7 @@ impl<O: Owner> Aperture<O> {
             silhouette([focus.min, focus.max].map(|corner| corner.as_dvec2() - eye))
         {
             let (from, to) = (last + last.perp() * SPARE, first - first.perp() * SPARE);
-            self.shutters.push(Wedge { from: Edge::new(from, 0.0), to: Edge::new(to, 0.0) });
+            self.shutters.push(Wedge::new(from, to));
         }
     }
 
@@ -173,7 +177,7 @@ impl<O: Owner> Aperture<O> {
             (view.eye.y == bounds.max.y, DVec2::X),
         ];
         for (_, along) in sides.into_iter().filter(|(is_on, _)| *is_on) {
-            self.shutters.push(Wedge { from: Edge::new(along, 0.0), to: Edge::new(-along, 0.0) });
+            self.shutters.push(Wedge::new(along, -along));
         }
     }
 
@@ -184,7 +188,7 @@ impl<O: Owner> Aperture<O> {
         filter: Filter<O>,
         counts: impl Fn(&Wall<O>) -> bool,
     ) {
-        index.runs_at(eye, |run| {
+        index.runs_in(Rect::from_corners(eye.as_vec2(), eye.as_vec2()), |run| {
             if index.shapes[run.shape].fill == Fill::None || !index.admits(run, filter) {
                 return;
             }

@@ -12,7 +12,10 @@ use bevy::{
     sprite_render::{AlphaMode2d, Material2d},
 };
 
-use super::{horizon::Cameras, triangles::Triangles};
+use super::{
+    horizon::Cameras,
+    triangles::{Arcs, Triangles},
+};
 use crate::{SightSystems, Viewer, VisibleRegion};
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -256,7 +259,7 @@ fn reshape_children(
         if (drawing.horizon.replace(horizon) != Some(horizon) || region.is_changed())
             && let Some(mut mesh) = meshes.get_mut(mesh)
         {
-            triangles.build(&region, horizon);
+            triangles.build(&region, horizon, Arcs::Followed);
             *aabb = write_mesh(&mut mesh, &triangles, viewer.range);
         }
     }

@@ -4,6 +4,7 @@ mod cone_mesh;
 mod gizmos;
 mod hide;
 mod horizon;
+pub(crate) mod shading;
 mod triangles;
 
 use bevy::{
@@ -16,6 +17,7 @@ pub use self::{
     cone_mesh::{ConeMesh, ConeMeshChild, NoConeMesh},
     gizmos::{SightGizmos, SightGizmosPlugin},
     hide::HideWhenUnseen,
+    shading::{CameraFog, CameraLighting, VisionTexture},
 };
 use crate::SightSystems;
 

@@ -9,8 +9,20 @@ use crate::geometry::{ConeEnd, Region};
 /// The angle between points of an arc. On a radius of 1,000 pixels the chords stray by 0.3.
 const ARC_ANGLE: f32 = TAU / 128.0;
 
-/// The same for an open cone, whose rim is off screen. Its chords keep 92% of the radius.
-const OPEN_ANGLE: f32 = TAU / 8.0;
+/// The same for a rim that need only enclose its cone.
+const COARSE_ANGLE: f32 = TAU / 16.0;
+
+/// Pushes such a rim out until its chords clear the circle.
+const COARSE_SCALE: f32 = 1.02;
+
+/// How an arc at the range becomes triangles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Arcs {
+    /// Many that follow it.
+    Followed,
+    /// A few that enclose it, for a shader to cut down.
+    Enclosed,
+}
 
 /// A region as a list of triangles, counter-clockwise and relative to its eye.
 #[derive(Default)]
@@ -24,14 +36,17 @@ pub(super) struct Triangles {
 
 impl Triangles {
     /// `horizon` is how far out open cones go.
-    pub fn build(&mut self, region: &Region<Entity>, horizon: f32) {
+    pub fn build(&mut self, region: &Region<Entity>, horizon: f32, arcs: Arcs) {
         self.points.clear();
         self.points.push(Vec2::ZERO);
         self.slices.clear();
         for (previous, cone) in region.neighbours() {
             let mut adjoins = Region::adjoin(previous, cone);
-            let mut rim =
-                cone.rim(if cone.end() == ConeEnd::Open { OPEN_ANGLE } else { ARC_ANGLE }, horizon);
+            let is_coarse = cone.end() == ConeEnd::Open
+                || (cone.end() == ConeEnd::Range && arcs == Arcs::Enclosed);
+            let (angle, scale) =
+                if is_coarse { (COARSE_ANGLE, COARSE_SCALE) } else { (ARC_ANGLE, 1.0) };
+            let mut rim = cone.rim(angle, horizon).map(|point| point * scale);
             let Some(mut first) = rim.next().map(|point| self.point(point)) else { continue };
             for point in rim {
                 let last = self.point(point);

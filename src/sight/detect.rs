@@ -18,8 +18,7 @@ use crate::{
 };
 
 /// The viewers whose regions a target is in, in order. It is empty between runs.
-#[derive(Component, Default)]
-#[component(clone_behavior = Ignore)]
+#[derive(Component, Clone, Default)]
 pub(crate) struct InViewOf(pub SmallVec<[Entity; 4]>);
 
 /// One thread's buffers.

@@ -12,6 +12,7 @@ mod target;
 
 use bevy::prelude::*;
 
+pub(crate) use self::detect::InViewOf;
 pub use self::{
     events::{LostSight, SeenBy, SeenTargets, Spotted},
     line_of_sight::{LineOfSight, SightFilter},

@@ -1,6 +1,8 @@
 //! Viewers, and the regions that they see.
 
 mod body;
+mod depth;
+mod fade;
 mod region;
 mod sweep;
 
@@ -8,15 +10,21 @@ use core::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-pub(crate) use self::body::Bodies;
-pub use self::region::VisibleRegion;
+#[cfg(feature = "render")]
+pub(crate) use self::depth::ReachItem;
+pub(crate) use self::{body::Bodies, depth::Reach, fade::Fade};
+pub use self::{depth::WallDepth, region::VisibleRegion};
 use crate::{geometry::View, plane::Planar, schedule::Stage};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Viewer>()
         .register_type::<VisibleRegion>()
+        .register_type::<WallDepth>()
         .add_observer(region::clear_on_removal)
-        .add_systems(Stage::Sweep, sweep::sweep_viewers);
+        .add_systems(
+            Stage::Sweep,
+            (sweep::sweep_viewers, depth::soak_regions, sweep::end_round).chain(),
+        );
 }
 
 /// Looks out from an entity's position. What it sees is in the entity's [`VisibleRegion`].

@@ -17,7 +17,7 @@ pub(super) struct Scratch {
 }
 
 pub(super) fn sweep_viewers(
-    mut walls: ResMut<Walls>,
+    walls: Res<Walls>,
     bodies: Bodies,
     mut viewers: Query<(Entity, &Viewer, &GlobalTransform, &mut VisibleRegion)>,
     scratch: Local<Parallel<Scratch>>,
@@ -64,6 +64,9 @@ pub(super) fn sweep_viewers(
             }
         },
     );
+}
+
+pub(super) fn end_round(mut walls: ResMut<Walls>) {
     walls.changes.next_round();
 }
 

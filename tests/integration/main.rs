@@ -5,9 +5,11 @@ mod blocking;
 mod cone_mesh;
 mod corpus;
 mod events;
+mod fog;
 mod harness;
 #[cfg(feature = "render")]
 mod hiding;
+mod light;
 mod line_of_sight;
 mod logs;
 #[cfg(feature = "render")]

@@ -10,7 +10,7 @@ mod winding;
 
 use core::ops::ControlFlow;
 
-use bevy::math::{DVec2, Rect, Vec2, primitives::Segment2d};
+use bevy::math::{Rect, Vec2, primitives::Segment2d};
 
 pub use self::edit::IndexEdit;
 use self::slab::Slab;
@@ -92,9 +92,13 @@ impl<O: Owner> WallIndex<O> {
 
     /// Whether `point` is inside a filled shape whose paths are closed.
     pub fn encloses(&self, shape: &ShapeId, point: Vec2) -> bool {
-        let Shape { fill, bounds, .. } = self.shapes[shape.0];
+        self.holds(shape.0, point)
+    }
+
+    pub(crate) fn holds(&self, shape: u32, point: Vec2) -> bool {
+        let Shape { fill, bounds, .. } = self.shapes[shape];
         let windings =
-            self.walls_of(shape.0).map(|wall| winding_about(point.as_dvec2(), wall.a, wall.b));
+            self.walls_of(shape).map(|wall| winding_about(point.as_dvec2(), wall.a, wall.b));
         fill != Fill::None && bounds.contains(point) && fill.is_solid(windings.sum())
     }
 
@@ -137,10 +141,9 @@ impl<O: Owner> WallIndex<O> {
         filter.admits(&self.shapes[run.shape].surface)
     }
 
-    /// Visits the runs that may be within their slack of `point`.
-    pub(crate) fn runs_at(&self, point: DVec2, mut visit: impl FnMut(&Run)) {
-        let point = point.as_vec2();
-        let _ = self.tree.overlapping(Rect { min: point, max: point }, |run, _| {
+    /// Visits the runs that may be within their slack of `area`.
+    pub(crate) fn runs_in(&self, area: Rect, mut visit: impl FnMut(&Run)) {
+        let _ = self.tree.overlapping(area, |run, _| {
             visit(&self.runs[run]);
             ControlFlow::Continue(())
         });

@@ -118,15 +118,27 @@ impl<O: Copy> Cone<O> {
     /// A triangle gives its two corners. An arc gives points on its circle, at most `max_angle`
     /// radians apart, and an open cone does the same on a circle of radius `horizon`.
     pub fn rim(&self, max_angle: f32, horizon: f32) -> impl Iterator<Item = Vec2> + use<O> {
+        let corners = self.is_triangle().then(|| self.corners());
+        let points = self.precise_rim(max_angle, horizon).enumerate();
+        points.map(move |(place, point)| corners.map_or(point.as_vec2(), |corners| corners[place]))
+    }
+
+    pub(crate) fn precise_rim(
+        &self,
+        max_angle: f32,
+        horizon: f32,
+    ) -> impl Iterator<Item = DVec2> + use<O> {
         /// Keeps a tiny or NaN `max_angle` from asking for endless points.
         const FINEST: f64 = TAU / 65_536.0;
-        let scale = if matches!(self.end, ConeEnd::Open) { horizon } else { 1.0 };
-        let angle = if self.is_triangle() { 0.0 } else { self.precise_angle() };
-        let parts = (angle / f64::from(max_angle).max(FINEST)).ceil() as u32;
-        let (start, [first, last]) = (self.first, self.corners());
-        let between = (1..parts).map(move |part| {
-            DVec2::from_angle(angle * f64::from(part) / f64::from(parts)).rotate(start).as_vec2()
-        });
-        [first].into_iter().chain(between).chain([last]).map(move |point| point * scale)
+        let scale = if matches!(self.end, ConeEnd::Open) { horizon.into() } else { 1.0 };
+        let (mut parts, mut step) = (1, DVec2::X);
+        if !self.is_triangle() {
+            let angle = self.precise_angle();
+            parts = (angle / f64::from(max_angle).max(FINEST)).ceil().max(1.0) as usize;
+            step = DVec2::from_angle(angle / parts as f64);
+        }
+        let points =
+            core::iter::successors(Some(self.first), move |point| Some(step.rotate(*point)));
+        points.take(parts).chain([self.last]).map(move |point| point * scale)
     }
 }

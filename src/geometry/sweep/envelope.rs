@@ -195,11 +195,10 @@ impl Envelope {
 
         self.claims.clear();
         for (number, span) in numbered().take_while(|_| !disputed.is_empty()) {
-            for stop in place(span.from).max(disputed.start)..place(span.to).min(disputed.end) {
-                if wedges[stop].is_disputed {
-                    self.claims.push((stop as u32, number));
-                }
-            }
+            let crossed = place(span.from).max(disputed.start)..place(span.to).min(disputed.end);
+            crossed
+                .filter(|&stop| wedges[stop].is_disputed)
+                .for_each(|stop| self.claims.push((stop as u32, number)));
         }
         self.claims.sort_unstable();
         let is_crowded =

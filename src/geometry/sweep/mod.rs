@@ -5,6 +5,7 @@ mod face;
 mod fan;
 mod predicates;
 mod slivers;
+mod soak;
 mod stops;
 
 use bevy::math::{Rect, vec2};

@@ -59,6 +59,10 @@ impl Studio {
         (0..5).for_each(|_| self.update());
     }
 
+    pub fn shoot(&mut self) -> Picture {
+        self.shoot_then(|_| {})
+    }
+
     /// The picture of the very next frame. `then` runs before any later one.
     pub fn shoot_then(&mut self, then: impl FnOnce(&mut App)) -> Picture {
         let slot = Arc::new(Mutex::new(None));

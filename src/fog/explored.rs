@@ -1,0 +1,88 @@
+//! The points of a square lattice that one team has seen.
+
+use bevy::{math::DVec2, platform::collections::HashMap, prelude::*};
+
+/// The side of a chunk, in points: a row of it is one word.
+pub(super) const CHUNK: i32 = 32;
+
+pub(super) type Chunk = [u32; CHUNK as usize];
+
+/// Only chunks with something in them are kept, so the world needs no bounds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Explored {
+    pub(super) chunks: HashMap<IVec2, Chunk>,
+}
+
+impl Explored {
+    /// The 32 points of row `y` in the column of chunks `x`.
+    fn word(&self, x: i32, y: i32) -> u32 {
+        self.chunks
+            .get(&ivec2(x, y.div_euclid(CHUNK)))
+            .map_or(0, |chunk| chunk[y.rem_euclid(CHUNK) as usize])
+    }
+
+    /// The same, of the lattice of every `stride`th point. That must be a power of two.
+    #[cfg(feature = "render")]
+    pub fn sparse_word(&self, x: i32, y: i32, stride: i32) -> u32 {
+        if stride == 1 {
+            return self.word(x, y);
+        }
+        let bits_from_each = (CHUNK / stride).max(1);
+        let part = |first: i32| {
+            let column = (x * CHUNK + first).saturating_mul(stride).div_euclid(CHUNK);
+            let word =
+                Some(self.word(column, y.saturating_mul(stride))).filter(|word| *word != 0)?;
+            Some(
+                (0..bits_from_each)
+                    .map(|bit| (word >> (bit * stride) & 1) << (first + bit))
+                    .sum::<u32>(),
+            )
+        };
+        (0..CHUNK).step_by(bits_from_each as usize).filter_map(part).sum()
+    }
+
+    pub fn has(&self, point: IVec2) -> bool {
+        self.word(point.x.div_euclid(CHUNK), point.y) >> point.x.rem_euclid(CHUNK) & 1 == 1
+    }
+
+    /// Adds the points of row `y` from `first` to `last`, both included.
+    pub(super) fn add_row(&mut self, y: i32, first: i32, last: i32) {
+        if first > last {
+            return;
+        }
+        for x in first.div_euclid(CHUNK)..=last.div_euclid(CHUNK) {
+            let (low, high) = ((first - x * CHUNK).max(0), (last - x * CHUNK).min(CHUNK - 1));
+            let chunk = self.chunks.entry(ivec2(x, y.div_euclid(CHUNK))).or_default();
+            chunk[y.rem_euclid(CHUNK) as usize] |= u32::MAX >> (CHUNK - 1 - high) & u32::MAX << low;
+        }
+    }
+
+    /// Adds the points that are in a triangle, or on its edge, and within `limits`.
+    pub(super) fn add_triangle(&mut self, mut corners: [DVec2; 3], limits: IRect) {
+        /// Keeps a point that is on an edge from being lost to rounding.
+        const MARGIN: f64 = 1e-6;
+        corners.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
+        let [low, middle, high] = corners;
+        let sides = [(low, high), (low, middle), (middle, high)]
+            .map(|(a, b)| (a, b, (b.x - a.x) / (b.y - a.y).max(MARGIN * MARGIN)));
+        let whole = |from: f64, to: f64, axis: usize| {
+            (
+                ((from - MARGIN).ceil() as i32).max(limits.min[axis]),
+                ((to + MARGIN).floor() as i32).min(limits.max[axis]),
+            )
+        };
+        let (bottom, top) = whole(low.y, high.y, 1);
+        for y in bottom..=top {
+            let (below, above) = (f64::from(y) - MARGIN, f64::from(y) + MARGIN);
+            let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
+            for (a, b, slope) in sides.into_iter().filter(|(a, b, _)| a.y <= above && b.y >= below)
+            {
+                let [from, to] =
+                    [a.x + (below - a.y).max(0.0) * slope, b.x - (b.y - above).max(0.0) * slope];
+                (left, right) = (left.min(from).min(to), right.max(from).max(to));
+            }
+            let (first, last) = whole(left, right, 0);
+            self.add_row(y, first, last);
+        }
+    }
+}

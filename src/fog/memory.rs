@@ -1,0 +1,145 @@
+//! What each team has explored.
+
+use std::collections::BTreeMap;
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::explored::Explored;
+use crate::{SightTeam, geometry::Region};
+
+/// The most chunks of 32 by 32 cells that are kept, for all teams together: about 300 MB.
+pub(super) const MAX_CHUNKS: usize = 1 << 20;
+
+/// Nothing is remembered further than this many cells from the origin.
+pub(super) const MAX_CELL: i32 = 1 << 30;
+
+/// One region is remembered up to this many cells from its eye, along each axis.
+const MAX_REACH: i32 = 1024;
+
+/// The angle between points of an arc. Its chords stay within a third of a cell of it.
+const ARC_ANGLE: f32 = 0.05;
+
+/// What each team has explored, in square cells. It does not depend on any camera, and grows with
+/// what has been explored, so the world needs no bounds.
+///
+/// A cell is explored once all four of its corners have been seen. So memory never bleeds through a
+/// wall, and stops short of one by less than a cell unless a [`WallDepth`](crate::WallDepth) makes
+/// up for that. The default cell is 8 world units; insert your own to suit your scale.
+///
+/// One viewer reveals up to 1,024 cells each way, and the whole holds about a billion.
+///
+/// With the `serde` feature it can be saved in any format. To load it, deserialize one and insert
+/// it. Data that is damaged, too large or from a newer version gives an error that says so.
+#[derive(Resource, Clone, Debug, PartialEq)]
+pub struct FogMemory {
+    /// `None` if nothing is to be remembered.
+    pub(super) cell_size: Option<f32>,
+    pub(super) teams: BTreeMap<SightTeam, Explored>,
+}
+
+impl Default for FogMemory {
+    fn default() -> Self {
+        Self::new(8.0)
+    }
+}
+
+impl FogMemory {
+    /// Remembers nothing: what is not seen now is unknown.
+    pub const OFF: Self = Self { cell_size: None, teams: BTreeMap::new() };
+
+    /// Nothing explored yet, in cells of this size. If that is not a positive number, it is [`OFF`](Self::OFF).
+    pub fn new(cell_size: f32) -> Self {
+        Self {
+            cell_size: (cell_size.is_normal() && cell_size > 0.0).then_some(cell_size),
+            ..Self::OFF
+        }
+    }
+
+    /// The side of a cell, in world units, unless it is off.
+    pub fn cell_size(&self) -> Option<f32> {
+        self.cell_size
+    }
+
+    /// Whether a team has explored a point in world space.
+    pub fn is_explored(&self, team: SightTeam, point: Vec2) -> bool {
+        let Some((explored, cell)) = self.explored(team).zip(self.cell_at(point)) else {
+            return false;
+        };
+        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+            .into_iter()
+            .all(|corner| explored.has(cell + corner))
+    }
+
+    /// Explores every cell that a box in world space reaches into, as a found map does. If that
+    /// would pass the limits it does nothing, and returns false.
+    pub fn reveal(&mut self, team: SightTeam, area: Rect) -> bool {
+        let Some((min, max)) = self.cell_at(area.min).zip(self.cell_at(area.max)) else {
+            return self.cell_size.is_none();
+        };
+        let Some(explored) = self.with_room(team, IRect { min, max: max + 1 }) else {
+            return false;
+        };
+        (min.y..=max.y + 1).for_each(|y| explored.add_row(y, min.x, max.x + 1));
+        true
+    }
+
+    /// Explores a region, such as one from [`LineOfSight::region`](crate::LineOfSight::region).
+    /// Returns false if some of it was past the limits, and so was left out.
+    pub fn reveal_region(&mut self, team: SightTeam, region: &Region<Entity>) -> bool {
+        let Some(size) = self.cell_size.filter(|_| !region.is_empty()) else { return true };
+        let Some(centre) = self.cell_at(region.eye()) else { return false };
+        let bounds = region.bounds();
+        let wanted = IRect {
+            min: (bounds.min / size).floor().as_ivec2(),
+            max: (bounds.max / size).ceil().as_ivec2(),
+        };
+        let limits = IRect {
+            min: wanted.min.max(centre - MAX_REACH),
+            max: wanted.max.min(centre + MAX_REACH),
+        };
+        let Some(explored) = self.with_room(team, limits) else { return false };
+
+        let in_cells = |offset: DVec2| (region.eye().as_dvec2() + offset) / f64::from(size);
+        for cone in region.cones() {
+            // An open cone needs only to pass the corners of the limits.
+            let step = if cone.end() == crate::geometry::ConeEnd::Open { 0.5 } else { ARC_ANGLE };
+            cone.precise_rim(step, size * 2.0 * MAX_REACH as f32).reduce(|first, last| {
+                explored.add_triangle([DVec2::ZERO, first, last].map(in_cells), limits);
+                last
+            });
+        }
+        limits == wanted
+    }
+
+    /// Forgets all that a team has explored.
+    pub fn reset(&mut self, team: SightTeam) {
+        self.teams.remove(&team);
+    }
+
+    /// Forgets all that any team has explored.
+    pub fn reset_all(&mut self) {
+        self.teams.clear();
+    }
+
+    pub(crate) fn explored(&self, team: SightTeam) -> Option<&Explored> {
+        self.teams.get(&team)
+    }
+
+    pub(crate) fn cell_at(&self, point: Vec2) -> Option<IVec2> {
+        let cell = (point.as_dvec2() / f64::from(self.cell_size?)).floor();
+        cell.abs()
+            .cmplt(DVec2::splat((MAX_CELL - 2 * MAX_REACH).into()))
+            .all()
+            .then(|| cell.as_ivec2())
+    }
+
+    /// A team's points, unless exploring all of `area` could pass the limit on memory.
+    fn with_room(&mut self, team: SightTeam, area: IRect) -> Option<&mut Explored> {
+        let wanted = ((area.max.as_i64vec2() - area.min.as_i64vec2()).max(default())
+            / i64::from(super::explored::CHUNK)
+            + 2)
+        .element_product();
+        let kept: usize = self.teams.values().map(|explored| explored.chunks.len()).sum();
+        (kept as i64 + wanted <= MAX_CHUNKS as i64).then(|| self.teams.entry(team).or_default())
+    }
+}

@@ -1,0 +1,143 @@
+//! Carries a region some way into the filled shapes that end it, so that wall art can be lit.
+//!
+//! Each cone is swept again without the wall that ends it. In that wall's place stand three sides
+//! of a box behind it. Any wall in the box, such as the shape's far side, still stops the sweep.
+//!
+//! ```text
+//!   ┌───────────────┐  depth
+//!   ╵   ╲───────╱   ╵  the wall
+//!        ╲     ╱
+//!           o
+//! ```
+
+use bevy::math::{DVec2, Rect};
+
+use super::Sweeper;
+use crate::geometry::{
+    Cone, Fill, Filter, Owner, Region, WallIndex,
+    aperture::Wedge,
+    exact::orient,
+    index::Run,
+    wall::{Wall, nearest_on},
+};
+
+/// A cone's corners are on its wall to within this share of the wall's slack.
+const ON_WALL: f64 = 1.0 / 64.0;
+
+impl<O: Owner> Sweeper<O> {
+    /// Overwrites `soaked` with `region`, which was swept with `range` and `filter`, and what lies
+    /// up to `depth` behind each of its walls that has solid behind it.
+    pub(crate) fn soak(
+        &mut self,
+        walls: &WallIndex<O>,
+        region: &Region<O>,
+        range: f32,
+        filter: Filter<O>,
+        depth: f32,
+        soaked: &mut Region<O>,
+    ) {
+        soaked.eye = region.eye;
+        soaked.cones.clear();
+        // Whether the eye is inside the shape of the latest cone.
+        let mut inside = None;
+        let mut pieces = Vec::new();
+        for cone in &region.cones {
+            if depth > 0.0
+                && self.sweep_behind(walls, region, cone, filter, depth.into(), &mut inside)
+            {
+                let window = Wedge::new(cone.first, cone.last);
+                self.fan.spread(
+                    &self.faces,
+                    self.envelope.spans(),
+                    range.into(),
+                    Some(&[window]),
+                    &mut pieces,
+                );
+            }
+            let Some(start) = pieces.first().map(|piece: &Cone<O>| piece.from) else {
+                soaked.cones.push(*cone);
+                continue;
+            };
+            let within = |step: u32| (step - start + cone.from).min(cone.to);
+            soaked.cones.extend(pieces.drain(..).map(|piece| Cone {
+                from: within(piece.from),
+                to: within(piece.to),
+                ..piece
+            }));
+        }
+    }
+
+    /// Sweeps the box behind a cone's wall, unless there is no solid there.
+    fn sweep_behind(
+        &mut self,
+        walls: &WallIndex<O>,
+        region: &Region<O>,
+        cone: &Cone<O>,
+        filter: Filter<O>,
+        depth: f64,
+        inside: &mut Option<(u32, bool)>,
+    ) -> bool {
+        let eye = region.eye.as_dvec2();
+        let [first, last] = [cone.first, cone.last].map(|corner| eye + corner);
+        let Some((owner, along)) = cone.owner().zip((last - first).try_normalize()) else {
+            return false;
+        };
+        // A sliver's corners may be the wrong way round once they are rounded.
+        if Wedge::new(cone.first, cone.last).width() > 2.0 {
+            return false;
+        }
+        let depth = depth.min(crate::geometry::MAX_COORDINATE.into());
+        let (start, end, back) =
+            (first - along * depth, last + along * depth, -along.perp() * depth);
+        let sides = [start, start + back, end + back, end];
+        self.faces.reset(eye);
+        self.envelope.clear();
+        self.envelope.add_path(&mut self.faces, sides, Some(owner), cone.slack);
+
+        let is_front = |wall: &Wall<O>| {
+            let is_on = |corner: DVec2| {
+                nearest_on(wall.a, wall.b, corner).distance(corner) <= wall.slack * ON_WALL
+            };
+            wall.owner == owner && is_on(first) && is_on(last)
+        };
+        let mut has_solid_behind = |wall: &Wall<O>, run: &Run| match wall.fill {
+            Fill::None => false,
+            Fill::Left => orient(wall.a, wall.b, eye) < 0.0,
+            // The first wall of a shape leads into it, unless the eye is inside. On its edge, it is not.
+            Fill::EvenOdd => {
+                let known = inside.filter(|(shape, _)| *shape == run.shape);
+                let is_within = || {
+                    walls.holds(run.shape, region.eye)
+                        && !(region.stands_on_wall
+                            && walls.walls_of(run.shape).any(|wall| wall.carries(eye)))
+                };
+                !inside.insert(known.unwrap_or_else(|| (run.shape, is_within()))).1
+            }
+        };
+        let mut has_front = false;
+        walls.runs_in(
+            sides.iter().fold(Rect::EMPTY, |all, side| all.union_point(side.as_vec2())),
+            |run| {
+                for wall in walls.walls_in(run) {
+                    // Walls that sight came through, or that it stands on, are not behind anything.
+                    let is_behind = orient(first, last, wall.a).min(orient(first, last, wall.b))
+                        <= 0.0
+                        || is_front(&wall);
+                    let was_passed = !walls.admits(run, filter)
+                        || wall.carries(eye)
+                        || (wall.owner != owner && !wall.faces(eye));
+                    if !has_front && !was_passed && is_front(&wall) && has_solid_behind(&wall, run)
+                    {
+                        has_front = true;
+                    } else if is_behind && !was_passed {
+                        self.envelope.add_wall(&mut self.faces, &wall);
+                    }
+                }
+            },
+        );
+        if has_front {
+            self.envelope.sweep(&mut self.faces);
+        }
+        has_front
+    }
+}

@@ -1,0 +1,72 @@
+//! How much light falls on a point, and on a target.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use super::SightLight;
+use crate::{VisibleRegion, plane::Planar, sight::InViewOf, viewer::Reach};
+
+/// Tells how much light falls on a point, as of the plugin's last run.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_visibility_2d::prelude::*;
+/// fn sneak(lighting: Lighting) {
+///     if lighting.level_at(vec2(40., 10.)) < 0.1 {
+///         info!("hidden in the dark");
+///     }
+/// }
+/// ```
+///
+/// No camera has a part in the answer. So a pixel shows this plus its camera's ambient light,
+/// except in the soft edge of a shadow, where it is darker.
+#[derive(SystemParam)]
+pub struct Lighting<'w, 's> {
+    lights: Query<'w, 's, (&'static SightLight, Reach)>,
+}
+
+impl Lighting<'_, '_> {
+    /// The sum of all the lights at a point in world space.
+    pub fn color_at(&self, point: Vec2) -> LinearRgba {
+        let falling = self.lights.iter().filter_map(|(light, reach)| {
+            let view = reach.seen.settings().0;
+            let is_lit = view.eye.distance_squared(point) <= view.range * view.range
+                && reach.region().contains(point);
+            is_lit.then(|| light.unshadowed(view, point))
+        });
+        LinearRgba::from_vec3(falling.sum())
+    }
+
+    /// The luminance of [`color_at`](Self::color_at): one for full white.
+    pub fn level_at(&self, point: Vec2) -> f32 {
+        self.color_at(point).luminance()
+    }
+}
+
+/// On a [`Viewer`](crate::Viewer), the least [level](Lighting::level_at) of light in which it sees
+/// a target. It needs the [`SightLightPlugin`](crate::SightLightPlugin).
+///
+/// A target is lit by each light that sees it, as strongly as that light is at the target's
+/// position. So a target's own body does not shade it, and a lit shoulder gives it away.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct NeedsLight(pub f32);
+
+pub(super) fn veto_the_unlit(
+    needs: Query<&NeedsLight>,
+    lights: Query<(&SightLight, &VisibleRegion)>,
+    targets: Query<(Entity, &GlobalTransform, &mut InViewOf)>,
+) {
+    if needs.is_empty() {
+        return;
+    }
+    for (target, transform, mut viewers) in targets {
+        // A target does not see itself, but a torch that it carries does light it.
+        let shining = lights
+            .iter_many(viewers.0.iter().chain([&target]))
+            .filter(|(_, region)| !region.is_empty());
+        let falling = shining
+            .map(|(light, region)| light.unshadowed(region.settings().0, transform.position()));
+        let level = LinearRgba::from_vec3(falling.sum()).luminance();
+        viewers.0.retain(|viewer| needs.get(*viewer).ok().is_none_or(|least| level >= least.0));
+    }
+}

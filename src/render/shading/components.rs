@@ -1,0 +1,138 @@
+//! The components that ask for light and fog to be drawn.
+
+use bevy::{camera::visibility::RenderLayers, prelude::*, render::render_resource::TextureFormat};
+
+use crate::SightTeam;
+
+/// On a `Camera2d`, multiplies its picture by the ambient light plus every [`SightLight`](crate::SightLight).
+/// UI and gizmos stay unlit.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_visibility_2d::prelude::*;
+/// # fn setup(mut commands: Commands) {
+/// commands.spawn((Camera2d, CameraLighting::from(Color::srgb(0.1, 0.1, 0.2))));
+/// # }
+/// ```
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct CameraLighting {
+    /// The light that is everywhere. A dim grey by default.
+    pub ambient: Color,
+    /// Entities on any of these layers keep their own colours, and are drawn over all that is lit.
+    /// The camera must be on them too. None by default.
+    pub unlit_layers: RenderLayers,
+}
+
+impl Default for CameraLighting {
+    fn default() -> Self {
+        Color::srgb(0.2, 0.2, 0.2).into()
+    }
+}
+
+impl<C: Into<Color>> From<C> for CameraLighting {
+    fn from(ambient: C) -> Self {
+        Self { ambient: ambient.into(), unlit_layers: RenderLayers::none() }
+    }
+}
+
+impl CameraLighting {
+    /// Sets the [`unlit_layers`](Self::unlit_layers).
+    pub fn with_unlit_layers(self, unlit_layers: RenderLayers) -> Self {
+        Self { unlit_layers, ..self }
+    }
+}
+
+/// On a `Camera2d`, covers its picture with a team's fog of war. UI and gizmos stay clear of it.
+///
+/// ```
+/// # use bevy::{camera::visibility::RenderLayers, prelude::*};
+/// # use bevy_visibility_2d::prelude::*;
+/// const ENEMIES: usize = 1;
+///
+/// # fn setup(mut commands: Commands) {
+/// commands.spawn((
+///     Camera2d,
+///     RenderLayers::from_layers(&[0, ENEMIES]),
+///     CameraFog::from(SightTeam(0)).with_seen_only_layers(RenderLayers::layer(ENEMIES)),
+/// ));
+/// # }
+/// ```
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+pub struct CameraFog {
+    /// Whose sight and memory are shown.
+    pub team: SightTeam,
+    /// Laid over what is explored but not seen now. Its alpha says how much that hides.
+    pub explored: Color,
+    /// Laid over what is unknown. Black by default.
+    pub unknown: Color,
+    /// Entities on any of these layers are drawn only inside the team's present view, cut off pixel
+    /// by pixel. The camera must be on them too. None by default.
+    pub seen_only_layers: RenderLayers,
+}
+
+impl Default for CameraFog {
+    fn default() -> Self {
+        SightTeam::default().into()
+    }
+}
+
+impl From<SightTeam> for CameraFog {
+    fn from(team: SightTeam) -> Self {
+        Self {
+            team,
+            explored: Color::BLACK.with_alpha(0.8),
+            unknown: Color::BLACK,
+            seen_only_layers: RenderLayers::none(),
+        }
+    }
+}
+
+impl CameraFog {
+    /// Sets the colours of what is [`explored`](Self::explored) and what is [`unknown`](Self::unknown).
+    pub fn with_colors(self, explored: impl Into<Color>, unknown: impl Into<Color>) -> Self {
+        Self { explored: explored.into(), unknown: unknown.into(), ..self }
+    }
+
+    /// Sets the [`seen_only_layers`](Self::seen_only_layers).
+    pub fn with_seen_only_layers(self, seen_only_layers: RenderLayers) -> Self {
+        Self { seen_only_layers, ..self }
+    }
+}
+
+/// Keeps an image up to date with a team's sight, for your own shaders or a minimap. It needs no camera.
+///
+/// | Channel | Is one where |
+/// |---|---|
+/// | Red | the team sees now, with soft edges |
+/// | Green | the team sees now, with hard edges |
+/// | Blue | the team has explored |
+///
+/// Alpha is one everywhere.
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone)]
+pub struct VisionTexture {
+    /// Whose sight and memory it holds.
+    pub team: SightTeam,
+    /// The part of the world that it covers, with the top of the image at the greater y.
+    pub area: Rect,
+    /// It must be a render target, as [`new`](Self::new) makes it.
+    pub image: Handle<Image>,
+}
+
+impl VisionTexture {
+    /// Makes an image of `size` pixels to cover `area`.
+    pub fn new(team: SightTeam, area: Rect, size: UVec2, images: &mut Assets<Image>) -> Self {
+        Self {
+            team,
+            area,
+            image: images.add(Image::new_target_texture(
+                size.x.max(1),
+                size.y.max(1),
+                TextureFormat::Rgba8Unorm,
+                None,
+            )),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+// Light and fog of war. Vertex and fragment stages and texture loads only, so it suits WebGL2.
+//
+// All numbers come from one table. A record is a run of its texels, and a draw's instance number is
+// the place of the record of the map that it draws or reads.
+//
+//   A fan   0  eye.xy, 1 / range, span of the fade      A map  0-3  clip from world
+//           1  facing.xy, half opening, edge fade              4    explored colour  (vision only)
+//           2  colour.rgb, power of the fade                   5    unknown colour
+//           3  the number of penumbras                         6    memory's origin.xy, pitch
+//           4… corner.xy, signed sine of its angle             7    its texels across, its rows
+//                                                              8…   its bits, row by row
+
+@group(0) @binding(0) var table: texture_2d<u32>;
+@group(0) @binding(1) var map: texture_2d<f32>;
+
+fn bits(place: u32) -> vec4<u32> {
+    let width = textureDimensions(table).x;
+    return textureLoad(table, vec2(place % width, place / width), 0);
+}
+
+fn numbers(place: u32) -> vec4<f32> {
+    return bitcast<vec4<f32>>(bits(place));
+}
+
+fn to_clip(record: u32, world: vec2<f32>) -> vec4<f32> {
+    let clip = numbers(record) * world.x + numbers(record + 1u) * world.y + numbers(record + 3u);
+    // A map has no depth, so the camera's near and far planes must not cut it.
+    return vec4(clip.xy, 0.5 * clip.w, clip.w);
+}
+
+fn cross2(a: vec2<f32>, b: vec2<f32>) -> f32 {
+    return a.x * b.y - a.y * b.x;
+}
+
+struct Varying {
+    @builtin(position) position: vec4<f32>,
+    @location(0) point: vec2<f32>,
+    @location(1) @interpolate(flat, either) record: u32,
+}
+
+// Fans
+
+@vertex
+fn fan_vertex(@location(0) offset: vec2<f32>, @location(1) fan: u32, @builtin(instance_index) record: u32) -> Varying {
+    return Varying(to_clip(record, numbers(fan).xy + offset), offset, fan);
+}
+
+// From zero to one, at a point relative to the eye. `Fade::at` does the same, but for penumbras.
+fn strength(fan: u32, offset: vec2<f32>) -> f32 {
+    let outward = numbers(fan);
+    let sideways = numbers(fan + 1u);
+    let left = (1.0 - length(offset) * outward.z) / outward.w;
+    if left <= 0.0 {
+        return 0.0;
+    }
+    var strength = pow(min(left, 1.0), numbers(fan + 2u).w);
+    if sideways.z < 4.0 {
+        let off_axis = atan2(abs(cross2(sideways.xy, offset)), dot(sideways.xy, offset) + 1e-30);
+        strength *= smoothstep(0.0, 1.0, (sideways.z - off_axis) / sideways.w);
+    }
+    for (var place = 0u; place < bits(fan + 3u).x; place++) {
+        let penumbra = numbers(fan + 4u + place);
+        let edge = normalize(penumbra.xy);
+        let beyond = offset - penumbra.xy;
+        // Zero on the shadow's edge, and one where all of the source shows.
+        let across = cross2(edge, beyond) / (max(length(beyond), 1e-30) * penumbra.z);
+        // With antialiasing, a pixel's centre may be a little way into the shadow.
+        if dot(edge, beyond) > 0.0 && across > -1.0 {
+            strength *= smoothstep(0.0, 1.0, abs(across));
+        }
+    }
+    return strength;
+}
+
+@fragment
+fn light_fragment(in: Varying) -> @location(0) vec4<f32> {
+    return vec4(numbers(in.record + 2u).rgb * strength(in.record, in.point), 0.0);
+}
+
+@fragment
+fn sight_fragment(in: Varying) -> @location(0) vec4<f32> {
+    let is_in_range = length(in.point) * numbers(in.record).z <= 1.0;
+    return vec4(strength(in.record, in.point), f32(is_in_range), 0.0, 0.0);
+}
+
+// Memory
+
+@vertex
+fn memory_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) record: u32) -> Varying {
+    let place = numbers(record + 6u);
+    // Two triangles, which share the corners 1 and 2.
+    let corner = vertex - 2u * (vertex / 3u);
+    let point = vec2(f32(corner & 1u) * 128.0, f32(corner >> 1u)) * numbers(record + 7u).xy;
+    return Varying(to_clip(record, place.xy + point * place.z), point, record);
+}
+
+// The bits of four points in a row, from `first` on.
+fn four_points(record: u32, first: vec2<i32>) -> u32 {
+    let size = vec2<i32>(numbers(record + 7u).xy);
+    var found = 0u;
+    for (var step = 0; step < 4; step++) {
+        let x = first.x + step;
+        if x >= 0 && x < size.x * 128 && first.y >= 0 && first.y < size.y {
+            let word = bits(record + 8u + u32(first.y * size.x + x / 128))[(x / 32) % 4];
+            found |= ((word >> u32(x % 32)) & 1u) << u32(step);
+        }
+    }
+    return found;
+}
+
+@fragment
+fn memory_fragment(in: Varying) -> @location(0) vec4<f32> {
+    // A quadratic spline over the nine cells round this one.
+    let first = vec2<i32>(floor(in.point)) - 1;
+    let t = fract(in.point);
+    var weights = array(0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t);
+    var sum = 0.0;
+    var below = four_points(in.record, first);
+    for (var row = 0; row < 3; row++) {
+        let above = four_points(in.record, first + vec2(0, row + 1));
+        // A cell is explored when all four of its corners have been seen.
+        let cells = below & above & ((below & above) >> 1u);
+        for (var column = 0u; column < 3u; column++) {
+            sum += f32((cells >> column) & 1u) * weights[column].x * weights[row].y;
+        }
+        below = above;
+    }
+    // No point of an unexplored cell passes three quarters, so the soft edge is all on the inside.
+    return vec4(0.0, 0.0, smoothstep(0.75, 1.0, sum), 0.0);
+}
+
+// Over a camera's picture
+
+@vertex
+fn screen_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varying {
+    let uv = vec2(f32(vertex >> 1u), f32(vertex & 1u)) * 2.0;
+    return Varying(vec4(uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 1.0, 1.0), uv, instance);
+}
+
+fn map_at(uv: vec2<f32>) -> vec4<f32> {
+    let size = textureDimensions(map);
+    return textureLoad(map, min(vec2<u32>(uv * vec2<f32>(size)), size - 1u), 0);
+}
+
+// The blend multiplies the picture by twice this. Without HDR this is capped at one, so light above
+// two is applied in a second and a third instance.
+@fragment
+fn multiply_fragment(in: Varying) -> @location(0) vec4<f32> {
+    var factor = map_at(in.point).rgb / f32(1u << in.record);
+    if in.record > 0u {
+        if all(factor <= vec3(1.0)) {
+            discard;
+        }
+        factor = max(factor, vec3(1.0));
+    }
+    return vec4(select(min(factor, vec3(2.0)), factor, in.record == 2u) / 2.0, 0.0);
+}
+
+@fragment
+fn fog_fragment(in: Varying) -> @location(0) vec4<f32> {
+    let vision = map_at(in.point);
+    return mix(numbers(in.record + 5u), numbers(in.record + 4u), vision.b) * (1.0 - vision.r);
+}
+
+// Writes the nearest depth wherever the team does not see, so that nothing is drawn there.
+@fragment
+fn mask_fragment(in: Varying) -> @location(0) vec4<f32> {
+    if map_at(in.point).g > 0.5 {
+        discard;
+    }
+    return vec4(0.0);
+}

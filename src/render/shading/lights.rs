@@ -1,0 +1,44 @@
+//! Writes the lights into the frame.
+
+use bevy::prelude::*;
+
+use super::{
+    CameraLighting,
+    frame::{Frame, MapKind, Screen},
+};
+use crate::{SightLight, viewer::Reach};
+
+pub(super) fn write_lights(
+    mut frame: ResMut<Frame>,
+    cameras: Query<(
+        Entity,
+        &CameraLighting,
+        &Camera,
+        &Projection,
+        &GlobalTransform,
+        Option<&Msaa>,
+    )>,
+    lights: Query<(&SightLight, Reach)>,
+) {
+    let screens =
+        cameras.iter().filter_map(|(entity, lighting, camera, projection, transform, msaa)| {
+            Some((entity, lighting, Screen::of(camera, projection, transform, msaa)?))
+        });
+    let screens: Vec<_> = screens.collect();
+    let areas: Vec<_> = screens.iter().map(|(.., screen)| screen.area).collect();
+
+    let first = frame.indices.len() as u32;
+    for (light, reach) in lights.iter().filter(|(light, _)| light.power() != Vec3::ZERO) {
+        frame.add_fan(&reach, &areas, light.power(), light.fade(), light.source_radius);
+    }
+    let indices = first..frame.indices.len() as u32;
+    for (camera, lighting, screen) in screens {
+        let map = frame.add_map(
+            MapKind::Light { ambient: lighting.ambient.into() },
+            screen,
+            indices.clone(),
+            [],
+        );
+        frame.cameras.entry(camera).or_default().light = Some(map);
+    }
+}

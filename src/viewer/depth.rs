@@ -1,0 +1,66 @@
+//! How far light and fog reach into walls.
+
+use bevy::{prelude::*, utils::Parallel};
+
+use super::VisibleRegion;
+use crate::{
+    geometry::{Filter, Region, Sweeper},
+    occluder::Walls,
+};
+
+/// On a light or a fog viewer, lets it reach this many world units into the filled shape that
+/// stops it, so that wall art shows. It never comes out of the shape's far side.
+///
+/// It has no effect on the [`VisibleRegion`], and so none on what is spotted.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Soaked)]
+pub struct WallDepth(pub f32);
+
+/// A viewer's region with its [`WallDepth`] added.
+#[derive(Component, Clone, Default)]
+pub(crate) struct Soaked {
+    region: Region<Entity>,
+    /// The depth that it was made with, and the round in which it is still good.
+    basis: Option<(f32, u64)>,
+}
+
+/// All that a light or a fog viewer reaches.
+#[derive(bevy::ecs::query::QueryData)]
+pub(crate) struct Reach {
+    pub seen: Ref<'static, VisibleRegion>,
+    soaked: Option<(&'static WallDepth, Ref<'static, Soaked>)>,
+}
+
+impl ReachItem<'_, '_> {
+    pub fn region(&self) -> &Region<Entity> {
+        self.soaked
+            .as_ref()
+            .filter(|_| !self.seen.is_empty())
+            .map_or(&self.seen, |(_, soaked)| &soaked.region)
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.seen.is_changed()
+            || self.soaked.as_ref().is_some_and(|(_, soaked)| soaked.is_changed())
+    }
+}
+
+pub(super) fn soak_regions(
+    walls: Res<Walls>,
+    mut viewers: Query<(Ref<VisibleRegion>, &WallDepth, &mut Soaked)>,
+    sweepers: Local<Parallel<Sweeper<Entity>>>,
+) {
+    let Walls { index, changes } = &*walls;
+    viewers.par_iter_mut().for_each(|(seen, &WallDepth(depth), mut soaked)| {
+        let Soaked { region, basis } = soaked.bypass_change_detection();
+        let is_current = basis.replace((depth, changes.round + 1)) == Some((depth, changes.round))
+            && !seen.is_changed();
+        if !is_current || (!changes.is_empty() && changes.may_affect(region, region.bounds())) {
+            let (view, layers, ignored) = seen.settings();
+            let filter = Filter::default().with_layers(layers).with_ignored(ignored);
+            sweepers.scope(|sweeper| sweeper.soak(index, &seen, view.range, filter, depth, region));
+            soaked.set_changed();
+        }
+    });
+}
