@@ -1,6 +1,7 @@
 #![doc = include_str!("../docs/manual.md")]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+mod diagnostics;
 mod fog;
 pub mod geometry;
 mod light;
@@ -16,6 +17,7 @@ mod viewer;
 #[cfg(feature = "render")]
 pub use self::render::*;
 pub use self::{
+    diagnostics::SightDiagnostics,
     fog::{FogMemory, FogOfWar, FogState, FogViewer},
     light::{Lighting, NeedsLight, SightLight},
     occluder::{Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay, SolidTiles},
@@ -43,3 +45,7 @@ pub mod prelude {
         WallDepth,
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeSnippets;

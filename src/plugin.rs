@@ -33,7 +33,12 @@ pub struct ScheduledVisibilityPlugin(InternedScheduleLabel);
 impl Plugin for ScheduledVisibilityPlugin {
     fn build(&self, app: &mut App) {
         crate::schedule::build(app, self.0);
-        app.add_plugins((crate::occluder::plugin, crate::viewer::plugin, crate::sight::plugin));
+        app.add_plugins((
+            crate::diagnostics::plugin,
+            crate::occluder::plugin,
+            crate::viewer::plugin,
+            crate::sight::plugin,
+        ));
         #[cfg(feature = "render")]
         app.add_plugins(crate::render::plugin);
     }

@@ -4,10 +4,14 @@
 //! changed, whether they are run at start-up, in the game's schedule or by a command.
 
 use bevy::{
+    diagnostic::DiagnosticPath,
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor},
+    platform::time::Instant,
     prelude::*,
     transform::systems::{mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms},
 };
+
+use crate::diagnostics::{SightDiagnostics, Tally};
 
 /// The plugin's system sets, in the order that they run.
 ///
@@ -39,7 +43,20 @@ impl Stage {
 
     fn run(self, world: &mut World) {
         // An observer that a stage triggers may ask for an update while that stage is still running.
-        let _ = world.try_run_schedule(self);
+        let start = Instant::now();
+        if world.try_run_schedule(self).is_ok() {
+            world
+                .resource_mut::<Tally>()
+                .add(self.time_path(), start.elapsed().as_secs_f64() * 1e3);
+        }
+    }
+
+    fn time_path(self) -> DiagnosticPath {
+        match self {
+            Self::Propagate | Self::Gather => SightDiagnostics::GATHER_TIME,
+            Self::Sweep => SightDiagnostics::SWEEP_TIME,
+            Self::Detect => SightDiagnostics::DETECT_TIME,
+        }
     }
 
     fn system(self) -> impl FnMut(&mut World) {

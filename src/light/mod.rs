@@ -99,6 +99,6 @@ impl SightLight {
 
     /// What it would cast on a point with nothing in the way.
     fn unshadowed(&self, view: &View, point: Vec2) -> Vec3 {
-        self.power() * self.fade().at(view, point - view.eye)
+        self.power() * self.fade().at(view, point)
     }
 }

@@ -8,6 +8,7 @@ use super::{
     roster::{Part, Placement, Record},
 };
 use crate::{
+    diagnostics::{SightDiagnostics, Tally},
     geometry::{Blocks, Outline, Surface, is_usable},
     plane::Planar,
 };
@@ -21,11 +22,13 @@ pub(super) fn place_walls(
     moved: Query<Entity, Moved>,
     placements: Placements,
     mut placed: Local<Outline>,
+    mut tally: ResMut<Tally>,
 ) {
     let Roster { records, touched, dropped, .. } = roster.into_inner();
     let mut edit = walls.edit();
     dropped.drain(..).for_each(|shape| edit.remove(shape));
 
+    let mut count = 0.0;
     moved.iter().for_each(|entity| touched.push(entity));
     for entity in touched.drain(..) {
         let Some(record) = records.get_mut(&entity) else { continue };
@@ -36,6 +39,7 @@ pub(super) fn place_walls(
             placed.set_transformed(part.outline_for(placement.surface.blocks), placement.transform);
             is_finite &= placed.points().iter().all(|point| is_usable(*point));
             edit.set(&mut part.placed, &placed, placement.surface);
+            count += 1.0;
         };
         if record.placement.replace(placement) == Some(placement) {
             record.fresh_parts.iter().for_each(|part| place(&mut record.parts[*part as usize]));
@@ -47,6 +51,7 @@ pub(super) fn place_walls(
             record.warn(entity, Mistake::NotFinite);
         }
     }
+    tally.add(SightDiagnostics::OUTLINES_PLACED, count);
 }
 
 #[derive(bevy::ecs::system::SystemParam)]

@@ -16,7 +16,10 @@ use super::{
     horizon::Cameras,
     triangles::{Arcs, Triangles},
 };
-use crate::{SightSystems, Viewer, VisibleRegion};
+use crate::{
+    SightSystems, Viewer, VisibleRegion,
+    diagnostics::{SightDiagnostics, Tally},
+};
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ConeMeshSystems;
@@ -244,7 +247,9 @@ fn reshape_children(
     cameras: Cameras,
     mut meshes: ResMut<Assets<Mesh>>,
     mut triangles: Local<Triangles>,
+    mut tally: ResMut<Tally>,
 ) {
+    let mut built = 0.0;
     for (mut drawing, mesh, mut aabb, mut transform) in &mut children {
         let Ok((viewer, region, viewer_transform, style)) = viewers.get(drawing.viewer) else {
             continue;
@@ -261,8 +266,10 @@ fn reshape_children(
         {
             triangles.build(&region, horizon, Arcs::Followed);
             *aabb = write_mesh(&mut mesh, &triangles, viewer.range);
+            built += 1.0;
         }
     }
+    tally.add(SightDiagnostics::FANS_BUILT, built);
 }
 
 /// Fills a mesh with triangles, and returns its box.

@@ -10,6 +10,7 @@ mod triangles;
 use bevy::{
     asset::AssetEventSystems,
     camera::{CameraUpdateSystems, visibility::VisibilitySystems},
+    platform::time::Instant,
     prelude::*,
 };
 
@@ -19,11 +20,28 @@ pub use self::{
     hide::HideWhenUnseen,
     shading::{CameraFog, CameraLighting, VisionTexture},
 };
-use crate::SightSystems;
+use crate::{
+    SightSystems,
+    diagnostics::{SightDiagnostics, Tally},
+};
+
+#[derive(Resource)]
+struct DrawStart(Instant);
 
 pub(crate) fn plugin(app: &mut App) {
     // A mesh that is written after the asset events have gone out is drawn a frame late.
     let draw = SightSystems::Draw.after(CameraUpdateSystems).before(AssetEventSystems);
     app.configure_sets(PostUpdate, draw.before(VisibilitySystems::VisibilityPropagate))
         .add_plugins((cone_mesh::plugin, hide::plugin));
+
+    let start = |mut start: ResMut<DrawStart>| start.0 = Instant::now();
+    let stop = |start: Res<DrawStart>, mut tally: ResMut<Tally>| {
+        tally.add(SightDiagnostics::DRAW_TIME, start.0.elapsed().as_secs_f64() * 1e3)
+    };
+    let timing = (
+        start.after(SightSystems::Detect).after(CameraUpdateSystems).before(SightSystems::Draw),
+        stop.after(SightSystems::Draw),
+    );
+    app.insert_resource(DrawStart(Instant::now()))
+        .add_systems(PostUpdate, timing.ambiguous_with_all());
 }

@@ -10,7 +10,10 @@ use bevy::{
 use smallvec::SmallVec;
 
 use super::{SightTarget, detect::InViewOf};
-use crate::Viewer;
+use crate::{
+    Viewer,
+    diagnostics::{SightDiagnostics, Tally},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(blind_viewer::<Remove, Viewer>)
@@ -68,6 +71,7 @@ pub(super) fn announce(
     mut targets: Query<(Entity, &mut InViewOf, &mut SeenBy), With<SightTarget>>,
     mut viewers: Query<(Entity, &mut SeenTargets), With<Viewer>>,
     mut in_view: Local<EntityHashMap<Vec<Entity>>>,
+    mut tally: ResMut<Tally>,
 ) {
     for (target, now, mut seen_by) in &mut targets {
         let InViewOf(now) = now.into_inner();
@@ -97,6 +101,7 @@ pub(super) fn announce(
             );
         }
     }
+    tally.add(SightDiagnostics::SIGHTINGS, in_view.values().map(Vec::len).sum::<usize>() as f64);
     in_view.retain(|viewer, targets| {
         targets.clear();
         viewers.contains(*viewer)

@@ -21,14 +21,16 @@ impl Fade {
         Self { span: self.span.max(1e-6), power: self.power.max(1e-6), edge: self.edge.max(1e-6) }
     }
 
-    /// From zero to one, at a point relative to the eye.
-    pub fn at(self, view: &View, offset: Vec2) -> f32 {
+    /// From zero to one, at a point in world space.
+    pub fn at(self, view: &View, point: Vec2) -> f32 {
+        let (offset, facing) = (point.as_dvec2() - view.eye.as_dvec2(), view.facing.as_dvec2());
+        let left = (1.0 - offset.length() / f64::from(view.range)) as f32;
         let Self { span, power, edge } = self.sane();
-        let outward = ((1.0 - offset.length() / view.range) / span).clamp(0.0, 1.0).powf(power);
+        let outward = (left.max(0.0) / span).clamp(0.0, 1.0).powf(power);
         if view.is_all_round() {
             return outward;
         }
-        let off_axis = view.facing.perp_dot(offset).atan2(view.facing.dot(offset)).abs();
+        let off_axis = facing.perp_dot(offset).atan2(facing.dot(offset)).abs() as f32;
         outward * SmoothStepCurve.sample_clamped((view.field_of_view / 2.0 - off_axis) / edge)
     }
 }

@@ -4,6 +4,7 @@ use bevy::{ecs::batching::BatchingStrategy, prelude::*, utils::Parallel};
 
 use super::{Viewer, VisibleRegion, body::Bodies, region::Basis};
 use crate::{
+    diagnostics::{SightDiagnostics, Tally},
     geometry::{Filter, Region, Sweeper},
     occluder::Walls,
 };
@@ -14,13 +15,15 @@ pub(super) struct Scratch {
     sweeper: Sweeper<Entity>,
     region: Region<Entity>,
     ignored: Vec<Entity>,
+    sweeps: u32,
 }
 
 pub(super) fn sweep_viewers(
     walls: Res<Walls>,
     bodies: Bodies,
     mut viewers: Query<(Entity, &Viewer, &GlobalTransform, &mut VisibleRegion)>,
-    scratch: Local<Parallel<Scratch>>,
+    mut scratch: Local<Parallel<Scratch>>,
+    mut tally: ResMut<Tally>,
 ) {
     let Walls { index, changes } = &*walls;
     // Viewers differ a lot in cost, so each thread takes several small batches.
@@ -28,11 +31,16 @@ pub(super) fn sweep_viewers(
     viewers.par_iter_mut().batching_strategy(batches).for_each_init(
         || scratch.borrow_local_mut(),
         |scratch, (entity, viewer, transform, mut visible)| {
-            let Scratch { sweeper, region: candidate, ignored } = &mut **scratch;
+            let Scratch { sweeper, region: candidate, ignored, sweeps } = &mut **scratch;
             let view = viewer.view(transform);
             ignored.clone_from(&viewer.ignored);
             bodies.collect(index, entity, view.eye, ignored);
             let filter = Filter::default().with_layers(viewer.layers).with_ignored(ignored);
+
+            let mut sweep = |region: &mut Region<Entity>| {
+                sweeper.sweep(index, &view, filter, region);
+                *sweeps += 1;
+            };
 
             let VisibleRegion { region, basis } = visible.bypass_change_detection();
             let is_current = basis.good_for_round.replace(changes.round + 1) == Some(changes.round);
@@ -45,12 +53,12 @@ pub(super) fn sweep_viewers(
             {
                 (basis.view, basis.layers) = (view, viewer.layers);
                 basis.ignored.clone_from(ignored);
-                sweeper.sweep(index, &view, filter, region);
+                sweep(region);
                 true
             } else if !changes.is_empty()
                 && changes.may_affect(region, *basis.bounds.get_or_insert_with(|| region.bounds()))
             {
-                sweeper.sweep(index, &view, filter, candidate);
+                sweep(candidate);
                 let differs = candidate.cones != region.cones;
                 region.cones.clone_from(&candidate.cones);
                 region.stands_on_wall = candidate.stands_on_wall;
@@ -64,6 +72,8 @@ pub(super) fn sweep_viewers(
             }
         },
     );
+    let sweeps: u32 = scratch.iter_mut().map(|scratch| core::mem::take(&mut scratch.sweeps)).sum();
+    tally.add(SightDiagnostics::VIEWERS_SWEPT, sweeps.into());
 }
 
 pub(super) fn end_round(mut walls: ResMut<Walls>) {

@@ -6,6 +6,7 @@ mod cone_mesh;
 mod corpus;
 mod events;
 mod fog;
+mod habits;
 mod harness;
 #[cfg(feature = "render")]
 mod hiding;
@@ -17,7 +18,13 @@ mod render;
 mod rules;
 mod schedules;
 mod sources;
+mod stress;
 mod targets;
 #[path = "../../dev/walls_file.rs"]
 mod walls_file;
 mod walls_format;
+
+/// How many seeds to try: `count`, unless `SEEDS` asks for more.
+fn seeds(count: u64) -> u64 {
+    std::env::var("SEEDS").map_or(count, |count| count.parse().expect("SEEDS is a number"))
+}

@@ -1,7 +1,7 @@
 //! Carries a region some way into the filled shapes that end it, so that wall art can be lit.
 //!
 //! Each cone is swept again without the wall that ends it. In that wall's place stand three sides
-//! of a box behind it. Any wall in the box, such as the shape's far side, still stops the sweep.
+//! of a box behind it. The shape's far side still stops the sweep, if it is in the box.
 //!
 //! ```text
 //!   ┌───────────────┐  depth
@@ -119,13 +119,13 @@ impl<O: Owner> Sweeper<O> {
             sides.iter().fold(Rect::EMPTY, |all, side| all.union_point(side.as_vec2())),
             |run| {
                 for wall in walls.walls_in(run) {
-                    // Walls that sight came through, or that it stands on, are not behind anything.
+                    // A wall that sight came through stops nothing, nor does a solid that overlaps this one.
                     let is_behind = orient(first, last, wall.a).min(orient(first, last, wall.b))
                         <= 0.0
                         || is_front(&wall);
                     let was_passed = !walls.admits(run, filter)
                         || wall.carries(eye)
-                        || (wall.owner != owner && !wall.faces(eye));
+                        || (wall.owner != owner && (wall.fill != Fill::None || !wall.faces(eye)));
                     if !has_front && !was_passed && is_front(&wall) && has_solid_behind(&wall, run)
                     {
                         has_front = true;

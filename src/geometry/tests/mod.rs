@@ -7,6 +7,7 @@ mod oracle;
 mod rays;
 mod scenes;
 mod sweep;
+mod whole_numbers;
 
 use fastrand::Rng;
 

@@ -23,6 +23,8 @@ pub(super) struct Frame {
     pub maps: Vec<Map>,
     /// By the camera's entity in the main world.
     pub cameras: EntityHashMap<CameraPlan>,
+    /// How many have been added.
+    pub fans: u32,
     triangles: Triangles,
 }
 
@@ -102,6 +104,7 @@ impl Frame {
         self.data.clear();
         self.maps.clear();
         self.cameras.clear();
+        self.fans = 0;
     }
 
     /// Adds a record to the table, and returns its place.
@@ -153,6 +156,7 @@ impl Frame {
             self.data[first as usize - 1][0] = self.data.len() as u32 - first;
         }
 
+        self.fans += 1;
         let Self { triangles, vertices, indices, .. } = self;
         triangles.build(
             region,

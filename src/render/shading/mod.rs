@@ -15,7 +15,10 @@ use bevy::prelude::*;
 
 pub use self::components::{CameraFog, CameraLighting, VisionTexture};
 use self::frame::Frame;
-use crate::SightSystems;
+use crate::{
+    SightSystems,
+    diagnostics::{SightDiagnostics, Tally},
+};
 
 /// What light and fog share. Whichever plugin comes first adds it.
 struct ShadingPlugin;
@@ -27,8 +30,15 @@ impl Plugin for ShadingPlugin {
         app.init_resource::<Frame>()
             .add_plugins(gpu::plugin)
             .add_systems(First, |mut frame: ResMut<Frame>| frame.clear())
-            .add_systems(PostUpdate, sort_layers.after(SightSystems::Draw).ambiguous_with_all());
+            .add_systems(
+                PostUpdate,
+                (sort_layers, count_fans).after(SightSystems::Draw).ambiguous_with_all(),
+            );
     }
+}
+
+fn count_fans(frame: Res<Frame>, mut tally: ResMut<Tally>) {
+    tally.add(SightDiagnostics::FANS_BUILT, frame.fans.into());
 }
 
 /// Adds a system that writes to the [`Frame`].

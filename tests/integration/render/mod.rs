@@ -4,4 +4,5 @@ mod cones;
 mod fog;
 mod light;
 mod setups;
+mod soak;
 mod studio;

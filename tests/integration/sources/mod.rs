@@ -8,7 +8,7 @@ pub mod grid;
 #[cfg(feature = "lyon")]
 mod lyon;
 #[cfg(feature = "render")]
-mod mesh;
+pub mod mesh;
 mod primitives;
 #[cfg(feature = "render")]
 mod same_figure;

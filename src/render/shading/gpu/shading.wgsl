@@ -47,6 +47,7 @@ fn fan_vertex(@location(0) offset: vec2<f32>, @location(1) fan: u32, @builtin(in
 
 // From zero to one, at a point relative to the eye. `Fade::at` does the same, but for penumbras.
 fn strength(fan: u32, offset: vec2<f32>) -> f32 {
+    let pixel = length(fwidth(offset));
     let outward = numbers(fan);
     let sideways = numbers(fan + 1u);
     let left = (1.0 - length(offset) * outward.z) / outward.w;
@@ -62,11 +63,10 @@ fn strength(fan: u32, offset: vec2<f32>) -> f32 {
         let penumbra = numbers(fan + 4u + place);
         let edge = normalize(penumbra.xy);
         let beyond = offset - penumbra.xy;
-        // Zero on the shadow's edge, and one where all of the source shows.
-        let across = cross2(edge, beyond) / (max(length(beyond), 1e-30) * penumbra.z);
+        let into_light = cross2(edge, beyond) * sign(penumbra.z);
         // With antialiasing, a pixel's centre may be a little way into the shadow.
-        if dot(edge, beyond) > 0.0 && across > -1.0 {
-            strength *= smoothstep(0.0, 1.0, abs(across));
+        if dot(edge, beyond) > 0.0 && into_light > -pixel {
+            strength *= smoothstep(0.0, 1.0, into_light / (length(beyond) * abs(penumbra.z)));
         }
     }
     return strength;

@@ -1,0 +1,42 @@
+//! An index after any edits, against a fresh one and against brute force.
+
+#![no_main]
+
+use bevy::math::Affine2;
+use bevy_visibility_2d::geometry::{Outline, ShapeId, Surface, WallIndex};
+use fuzz::{Bytes, check, scenes};
+
+const SHAPES: usize = 128;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut bytes = Bytes(bytes);
+    let view = bytes.view();
+    let mut scene =
+        scenes::Scene { outlines: vec![Outline::default(); SHAPES], size: 8.0, is_lattice: true };
+    let (mut index, mut shapes) = (WallIndex::default(), [const { None::<ShapeId> }; SHAPES]);
+    while !bytes.0.is_empty() {
+        let mut edit = index.edit();
+        for _ in 0..=bytes.byte() % 8 {
+            let (choice, source) = (bytes.byte(), bytes.outline());
+            let owner = usize::from(choice) % SHAPES;
+            let outline = &mut scene.outlines[owner];
+            outline.set_transformed(
+                &source,
+                Affine2::from_scale_angle_translation([0.25; 2].into(), 0.0, bytes.point() * 0.75),
+            );
+            match shapes[owner].take() {
+                None => shapes[owner] = Some(edit.insert(outline, Surface::new(owner))),
+                Some(shape) if usize::from(choice) < SHAPES => {
+                    edit.replace(shapes[owner].insert(shape), outline, Surface::new(owner))
+                }
+                Some(shape) => {
+                    edit.remove(shape);
+                    *outline = Outline::default();
+                }
+            }
+        }
+    }
+    let region = scenes::sweep(&index, &view);
+    assert_eq!(region, scenes::sweep(&scene.index(), &view));
+    check(&scene, &view, &region);
+});

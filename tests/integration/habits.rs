@@ -1,0 +1,147 @@
+//! Bevy's habits: scenes, clones, states, second worlds and diagnostics.
+
+use bevy::{
+    diagnostic::{DiagnosticPath, DiagnosticsStore},
+    prelude::*,
+    state::app::StatesPlugin,
+};
+use bevy_visibility_2d::{SightDiagnostics, prelude::*};
+
+use crate::harness::*;
+
+#[test]
+fn rule_9_the_diagnostics_count_only_the_work_that_a_change_calls_for() {
+    let mut app = app();
+    let wall = app.spawn(screen());
+    let hidden = app.spawn((square(0.5), at(9., 0.)));
+    app.spawn((viewer_at(0., 0.), SightTarget::default()));
+    app.spawn((Viewer::default().with_range(3.), at(-2., 0.)));
+    let latest = |app: &App, path: DiagnosticPath| {
+        app.world().resource::<DiagnosticsStore>().get(&path).unwrap().value().unwrap()
+    };
+    let next_counts = |app: &mut App| {
+        app.update();
+        [
+            SightDiagnostics::OUTLINES_PLACED,
+            SightDiagnostics::VIEWERS_SWEPT,
+            SightDiagnostics::SIGHTINGS,
+        ]
+        .map(|path| latest(app, path))
+    };
+    assert_eq!(next_counts(&mut app), [2., 2., 1.]);
+    for path in
+        [SightDiagnostics::GATHER_TIME, SightDiagnostics::SWEEP_TIME, SightDiagnostics::DETECT_TIME]
+    {
+        assert!(latest(&app, path) > 0.);
+    }
+    assert_eq!(next_counts(&mut app), [0., 0., 1.]);
+    app.edit::<Transform>(hidden).translation.y = 1.;
+    assert_eq!(next_counts(&mut app), [1., 0., 1.]);
+    app.edit::<Transform>(wall).translation.y = 1.;
+    assert_eq!(next_counts(&mut app), [1., 1., 1.]);
+}
+
+#[test]
+fn leaving_a_state_despawns_its_walls() {
+    #[derive(States, Clone, Debug, Default, PartialEq, Eq, Hash)]
+    struct Level(u8);
+
+    let mut app = app_with((StatesPlugin, VisibilityPlugin));
+    app.init_state::<Level>().spawn((screen(), DespawnOnExit(Level(0))));
+    let viewer = app.spawn(viewer_at(0., 0.));
+    assert_eq!(app.next_area(viewer), SCREENED);
+    app.insert_resource(NextState::Pending(Level(1)));
+    assert_eq!(app.next_area(viewer), ROOM);
+}
+
+#[test]
+fn two_worlds_in_one_process_keep_to_themselves() {
+    let [mut first, mut second] = [app(), app()];
+    first.spawn(screen());
+    second.spawn(square(2.));
+    let viewers = [&mut first, &mut second].map(|app| app.spawn(viewer_at(0., 0.)));
+    for _ in 0..2 {
+        assert_eq!([first.next_area(viewers[0]), second.next_area(viewers[1])], [SCREENED, 4.]);
+    }
+}
+
+#[test]
+#[cfg(feature = "render")]
+fn a_cloned_viewer_has_exactly_one_cone_mesh_of_its_own() {
+    for clones_children in [false, true] {
+        let mut app = app_with_assets();
+        let viewer = app.spawn((viewer_at(0., 0.), SightTarget::default(), WallDepth(1.)));
+        app.update();
+        let twin = app
+            .entity(viewer)
+            .clone_and_spawn_with_opt_out(move |cloner| _ = cloner.linked_cloning(clones_children));
+        app.update();
+        let children = crate::cone_mesh::children(&mut app);
+        let mut parents: Vec<_> =
+            children.iter().map(|child| app.read::<ChildOf>(*child).parent()).collect();
+        parents.sort_by_key(|parent| *parent == twin);
+        assert_eq!(parents, [viewer, twin]);
+        assert_ne!(app.read::<Mesh2d>(children[0]), app.read::<Mesh2d>(children[1]));
+        assert_eq!(app.read::<SeenTargets>(twin)[..], [viewer]);
+    }
+}
+
+#[test]
+#[cfg(all(feature = "render", feature = "serde"))]
+fn a_saved_scene_loads_with_one_cone_mesh_and_its_entity_lists_remapped() {
+    use bevy::world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer};
+    use serde::de::DeserializeSeed;
+
+    let make_app = || {
+        let mut app = app_with_assets();
+        app.add_plugins((SightLightPlugin, FogOfWarPlugin))
+            .register_type::<Transform>()
+            .register_type::<GlobalTransform>();
+        app.register_type::<ChildOf>().register_type::<Children>();
+        app
+    };
+    let mut app = make_app();
+    app.spawn(screen());
+    let glass = app.spawn((
+        OccluderGrid::from_fn(uvec2(3, 2), Vec2::ONE, |cell| cell.x == 1),
+        OneWay::SeeIn,
+        at(-8., 0.),
+    ));
+    let target = app.spawn((SightTarget::circle(1.), at(1., 1.)));
+    let viewer = app.spawn((
+        viewer_at(0., 0.).0.with_ignored([glass]),
+        ConeMesh::from(Color::BLACK),
+        SightTeam(4),
+    ));
+    app.spawn((
+        SightLight::default().with_falloff(0.5),
+        FogViewer::default(),
+        WallDepth(1.),
+        at(99., 0.),
+    ));
+    assert_eq!(app.next_area(viewer), SCREENED);
+
+    let registry = app.world().resource::<AppTypeRegistry>().clone();
+    let entities: Vec<_> =
+        app.world_mut().query_filtered::<Entity, With<Transform>>().iter(app.world()).collect();
+    let text = {
+        let registry = registry.read();
+        let builder = DynamicWorldBuilder::from_world(app.world(), &registry)
+            .deny_component::<Mesh2d>()
+            .deny_component::<MeshMaterial2d<ColorMaterial>>();
+        builder.extract_entities(entities.into_iter()).build().serialize(&registry).unwrap()
+    };
+
+    let mut other = make_app();
+    other.world_mut().spawn_batch((0..50).map(|_| ()));
+    let (mut assets, mut map) = (other.world().resource::<AssetServer>().clone(), default());
+    let reader = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets };
+    let scene = reader.deserialize(&mut ron::Deserializer::from_str(&text).unwrap()).unwrap();
+    scene.write_to_world(other.world_mut(), &mut map).unwrap();
+    let [viewer, glass, target] = [viewer, glass, target].map(|entity| map[&entity]);
+    assert_eq!(other.read::<Viewer>(viewer).ignored, [glass]);
+    assert_eq!(other.read::<SeenTargets>(viewer)[..], [target]);
+    assert!(other.read::<OccluderGrid>(glass).is_solid(UVec2::ONE));
+    assert_eq!(other.next_area(viewer), SCREENED);
+    assert_eq!(crate::cone_mesh::children(&mut other)[..], other.read::<Children>(viewer)[..]);
+}
