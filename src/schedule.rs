@@ -38,16 +38,24 @@ pub(crate) enum Stage {
     Detect,
 }
 
+/// Triggered once [`Stage::Detect`] has ended.
+#[derive(Event)]
+pub(crate) struct Detected;
+
 impl Stage {
     const ALL: [Self; 4] = [Self::Propagate, Self::Gather, Self::Sweep, Self::Detect];
 
     fn run(self, world: &mut World) {
-        // An observer that a stage triggers may ask for an update while that stage is still running.
         let start = Instant::now();
-        if world.try_run_schedule(self).is_ok() {
-            world
-                .resource_mut::<Tally>()
-                .add(self.time_path(), start.elapsed().as_secs_f64() * 1e3);
+        if world.try_run_schedule(self).is_err() {
+            return warn_once!(
+                "`UpdateSight` does nothing without `VisibilityPlugin`; add that to the app."
+            );
+        }
+        world.resource_mut::<Tally>().add(self.time_path(), start.elapsed().as_secs_f64() * 1e3);
+        if self == Self::Detect {
+            world.trigger(Detected);
+            world.flush();
         }
     }
 

@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::explored::Explored;
-use crate::{SightTeam, geometry::Region};
+use super::explored::{CHUNK, Explored};
+use crate::{
+    SightTeam,
+    geometry::{ConeEnd, Region},
+};
 
 /// The most chunks of 32 by 32 cells that are kept, for all teams together: about 300 MB.
 pub(super) const MAX_CHUNKS: usize = 1 << 20;
@@ -25,6 +28,9 @@ const ARC_ANGLE: f32 = 0.05;
 /// A cell is explored once all four of its corners have been seen. So memory never bleeds through a
 /// wall, and stops short of one by less than a cell unless a [`WallDepth`](crate::WallDepth) makes
 /// up for that. The default cell is 8 world units; insert your own to suit your scale.
+///
+/// The cells should be smaller than any closed room: one that fits between corners that have been seen
+/// counts as explored.
 ///
 /// One viewer reveals up to 1,024 cells each way, and the whole holds about a billion.
 ///
@@ -102,7 +108,7 @@ impl FogMemory {
         let in_cells = |offset: DVec2| (region.eye().as_dvec2() + offset) / f64::from(size);
         for cone in region.cones() {
             // An open cone needs only to pass the corners of the limits.
-            let step = if cone.end() == crate::geometry::ConeEnd::Open { 0.5 } else { ARC_ANGLE };
+            let step = if cone.end() == ConeEnd::Open { 0.5 } else { ARC_ANGLE };
             cone.precise_rim(step, size * 2.0 * MAX_REACH as f32).reduce(|first, last| {
                 explored.add_triangle([DVec2::ZERO, first, last].map(in_cells), limits);
                 last
@@ -135,10 +141,9 @@ impl FogMemory {
 
     /// A team's points, unless exploring all of `area` could pass the limit on memory.
     fn with_room(&mut self, team: SightTeam, area: IRect) -> Option<&mut Explored> {
-        let wanted = ((area.max.as_i64vec2() - area.min.as_i64vec2()).max(default())
-            / i64::from(super::explored::CHUNK)
-            + 2)
-        .element_product();
+        let wanted =
+            ((area.max.as_i64vec2() - area.min.as_i64vec2()).max(default()) / i64::from(CHUNK) + 2)
+                .element_product();
         let kept: usize = self.teams.values().map(|explored| explored.chunks.len()).sum();
         (kept as i64 + wanted <= MAX_CHUNKS as i64).then(|| self.teams.entry(team).or_default())
     }

@@ -64,13 +64,13 @@ impl Wedge {
 
 /// The far end of a wall underfoot.
 #[derive(Clone, Copy, Debug)]
-struct Spoke<O> {
+pub(crate) struct Spoke<O> {
     /// From the eye to that end.
-    wall: Wall<O>,
+    pub wall: Wall<O>,
     /// Spokes of one body bound its solid sectors together.
     body: (O, Option<u32>),
     /// Whether the solid is on its counter-clockwise side.
-    opens: bool,
+    pub opens: bool,
 }
 
 impl<O> Spoke<O> {
@@ -109,6 +109,13 @@ impl<O: Owner> Aperture<O> {
         self.shutters.clear();
         self.windows.clear();
         self.is_blind = false;
+        self.find_spokes(index, view.eye.as_dvec2(), filter, counts);
+        if !self.spokes.is_empty() {
+            self.shutter_solids(index, view.eye.as_dvec2());
+            // Before any other shutter can take one side of a crack away.
+            self.open_windows();
+            self.shutters.extend(self.windows.drain(..).filter(Wedge::is_crack));
+        }
         if !view.is_all_round() {
             self.shutter_behind(view);
         }
@@ -117,10 +124,6 @@ impl<O: Owner> Aperture<O> {
         }
         if let Some(focus) = focus {
             self.shutter_beside(focus, view.eye.as_dvec2());
-        }
-        self.find_spokes(index, view.eye.as_dvec2(), filter, counts);
-        if !self.spokes.is_empty() {
-            self.shutter_solids(index, view.eye.as_dvec2());
         }
         if !self.shutters.is_empty() && !self.is_blind {
             self.open_windows();
@@ -133,8 +136,8 @@ impl<O: Owner> Aperture<O> {
     }
 
     /// What stands in for the walls underfoot.
-    pub fn spokes(&self) -> impl Iterator<Item = Wall<O>> {
-        self.spokes.iter().map(|spoke| spoke.wall)
+    pub fn spokes(&self) -> &[Spoke<O>] {
+        &self.spokes
     }
 
     /// The shape underfoot that `direction` leads into, if any.
@@ -236,6 +239,16 @@ impl<O: Owner> Aperture<O> {
                     .zip(&mut *body)
                     .for_each(|(count, spoke)| spoke.opens = count % 2 == 0);
             }
+            // Where pieces of one body overlap, it takes as many spokes to leave them as to enter.
+            let step = |spoke: &Spoke<O>| if spoke.opens { 1 } else { -1 };
+            let depths = body
+                .iter()
+                .scan(0, |depth, spoke| Some(core::mem::replace(depth, *depth + step(spoke))));
+            let mut depth = -depths.min().unwrap_or(0);
+            for spoke in &mut *body {
+                depth += step(spoke);
+                spoke.opens = depth > 0;
+            }
             let pairs =
                 body.iter().zip(body.iter().cycle().skip(1)).filter(|(spoke, _)| spoke.opens);
             self.shutters
@@ -259,8 +272,7 @@ impl<O: Owner> Aperture<O> {
             }
             let candidates = self.shutters.iter().map(|next| Wedge { from, to: next.from });
             let window = candidates.min_by(|a, b| a.width().total_cmp(&b.width()));
-            self.windows
-                .extend(window.filter(|window| window.width() < FULL_TURN && !window.is_crack()));
+            self.windows.extend(window.filter(|window| window.width() < FULL_TURN));
         }
     }
 }

@@ -7,8 +7,8 @@
 use bevy::math::DVec2;
 
 use super::{
-    Blocks, Filter, Owner, WallIndex,
-    aperture::Aperture,
+    Blocks, Fill, Filter, Owner, WallIndex,
+    aperture::{Aperture, Spoke},
     crack::bridges,
     exact::{orient, same_side},
     index::Track,
@@ -54,7 +54,10 @@ impl<O: Owner> Sight<'_, O> {
         let length = start.distance(end);
         let unit = (end - start) / length;
         let mut line = SightLine { start, end, limit, nearest: [None; 2] };
-        self.spokes().for_each(|spoke| self.bridge_cracks(&spoke, &mut line));
+        for spoke in self.spokes() {
+            line.run_along(spoke);
+            self.bridge_cracks(&spoke.wall, &mut line);
+        }
 
         let mut has_met_footing = false;
         self.index.along(
@@ -65,8 +68,10 @@ impl<O: Owner> Sight<'_, O> {
                 let wall = self.index.wall(run, lane);
                 if self.is_underfoot(&wall) {
                     has_met_footing = true;
-                } else if wall.faces(self.eye) {
-                    line.touch(&wall, false);
+                } else if self.may_border_crack(&wall) {
+                    if wall.faces(self.eye) {
+                        line.touch(&wall, false);
+                    }
                     let [a, b] = [wall.a, wall.b].map(|end| unit.perp_dot(end - start));
                     let is_close = (a.abs() <= wall.slack) | (b.abs() <= wall.slack);
                     if is_close
@@ -90,16 +95,22 @@ impl<O: Owner> Sight<'_, O> {
     fn bridge_cracks(&self, wall: &Wall<O>, line: &mut SightLine<O>) {
         let mut bridge_to =
             |other: Wall<O>| bridges(wall, &other).for_each(|bridge| line.touch(&bridge, true));
-        self.spokes().for_each(&mut bridge_to);
+        self.spokes().for_each(|spoke| bridge_to(spoke.wall));
         let length = wall.a.distance(wall.b);
         let track = Track::new(wall.a, (wall.b - wall.a) / length, wall.slack);
         self.index.along(&track, length, Some(self.filter), &mut |run, lane| {
             let other = self.index.wall(run, lane);
-            if other.faces(self.eye) && !self.is_underfoot(&other) {
+            if self.may_border_crack(&other) && !self.is_underfoot(&other) {
                 bridge_to(other);
             }
             None
         });
+    }
+
+    /// The side of a one-way tile that borders a crack is nearly edge-on, and may face either way.
+    #[inline]
+    fn may_border_crack(&self, wall: &Wall<O>) -> bool {
+        wall.fill != Fill::None || wall.faces(self.eye)
     }
 
     #[inline]
@@ -108,7 +119,7 @@ impl<O: Owner> Sight<'_, O> {
             || self.target.is_some_and(|target| wall.blocks == Blocks::Both && wall.carries(target))
     }
 
-    fn spokes(&self) -> impl Iterator<Item = Wall<O>> {
+    fn spokes(&self) -> impl Iterator<Item = &Spoke<O>> {
         self.footing.unwrap_or_default().iter().flat_map(|aperture| aperture.spokes())
     }
 }
@@ -141,16 +152,27 @@ impl<O: Owner> SightLine<O> {
         // Rounding has no say in which side of the line's end it falls on.
         let end = orient(wall.a, wall.b, self.end);
         let at = if same_side(start, -end) { at.min(1f64.next_down()) } else { at.max(1.0) };
-        if at >= self.limit {
-            return;
+        self.record(Contact { at, wall: *wall, is_bridge }, [a.max(b) > 0.0, a.min(b) < 0.0]);
+    }
+
+    /// A line that runs along a wall underfoot has that wall's solid on one side.
+    fn run_along(&mut self, Spoke { wall, opens, .. }: &Spoke<O>) {
+        let heading = (wall.b - wall.a).dot(self.end - self.start);
+        if orient(self.start, self.end, wall.b) == 0.0 && (heading > 0.0) == (wall.a == self.start)
+        {
+            let is_left = *opens == (heading > 0.0);
+            self.record(Contact { at: 0.0, wall: *wall, is_bridge: false }, [is_left, !is_left]);
         }
-        let contact = Contact { at, wall: *wall, is_bridge };
-        for (nearest, is_touched) in self.nearest.iter_mut().zip([a.max(b) > 0.0, a.min(b) < 0.0]) {
-            if is_touched
-                && nearest.as_ref().is_none_or(|other| {
-                    at.total_cmp(&other.at).then_with(|| wall.tie(&other.wall)).is_lt()
-                })
-            {
+    }
+
+    /// `sides` says whether it touches the line's left and its right.
+    #[inline]
+    fn record(&mut self, contact: Contact<O>, sides: [bool; 2]) {
+        let is_sooner = |other: &Contact<O>| {
+            contact.at.total_cmp(&other.at).then_with(|| contact.wall.tie(&other.wall)).is_lt()
+        };
+        for (nearest, is_touched) in self.nearest.iter_mut().zip(sides) {
+            if is_touched && contact.at < self.limit && nearest.as_ref().is_none_or(is_sooner) {
                 *nearest = Some(contact);
             }
         }

@@ -54,19 +54,18 @@ pub struct NeedsLight(pub f32);
 pub(super) fn veto_the_unlit(
     needs: Query<&NeedsLight>,
     lights: Query<(&SightLight, &VisibleRegion)>,
-    targets: Query<(Entity, &GlobalTransform, &mut InViewOf)>,
+    targets: Query<(&GlobalTransform, &mut InViewOf)>,
 ) {
     if needs.is_empty() {
         return;
     }
-    for (target, transform, mut viewers) in targets {
-        // A target does not see itself, but a torch that it carries does light it.
-        let shining = lights
-            .iter_many(viewers.0.iter().chain([&target]))
-            .filter(|(_, region)| !region.is_empty());
+    for (transform, mut viewers) in targets {
+        let shining = lights.iter_many(viewers.0.iter().map(|(viewer, _)| viewer));
         let falling = shining
             .map(|(light, region)| light.unshadowed(region.settings().0, transform.position()));
         let level = LinearRgba::from_vec3(falling.sum()).luminance();
-        viewers.0.retain(|viewer| needs.get(*viewer).ok().is_none_or(|least| level >= least.0));
+        for (viewer, is_told) in &mut viewers.0 {
+            *is_told &= needs.get(*viewer).ok().is_none_or(|least| level >= least.0);
+        }
     }
 }

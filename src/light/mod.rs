@@ -5,7 +5,13 @@ mod level;
 use bevy::prelude::*;
 
 pub use self::level::{Lighting, NeedsLight};
-use crate::{Viewer, geometry::View, schedule::Stage, sight::Veto, viewer::Fade};
+use crate::{
+    Viewer,
+    geometry::View,
+    schedule::Stage,
+    sight::{ReachesAll, Veto},
+    viewer::Fade,
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<SightLight>()
@@ -32,7 +38,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// own, it has a range of 300.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Viewer = Viewer::default().with_range(300.0))]
+#[require(Viewer = Viewer::default().with_range(300.0), ReachesAll)]
 #[cfg_attr(feature = "render", require(crate::NoConeMesh))]
 pub struct SightLight {
     /// White by default. Its alpha is not used.

@@ -37,16 +37,19 @@ pub(super) fn claim<C: Component>(app: &mut App, source: Source) {
     watch::<C>(app);
 }
 
-fn watch<C: Component>(app: &mut App) {
+/// Has an occluder read again whenever it gains or loses the component `C`.
+pub(super) fn watch<C: Component>(app: &mut App) {
     app.add_observer(notice::<Add, C>).add_observer(notice::<Remove, C>);
 }
 
 fn notice<E: EntityEvent, C: Component>(
     event: On<E, C>,
     occluders: Query<(), (With<Occluder>, Allow<Disabled>)>,
+    roster: Res<Roster>,
     mut choices: ResMut<Choices>,
 ) {
-    if occluders.contains(event.event_target()) {
+    // A game's own disabling component hides an occluder from the query, but not from the roster.
+    if occluders.contains(event.event_target()) || roster.get(event.event_target()).is_some() {
         choices.noticed.insert(event.event_target());
     }
 }

@@ -1,6 +1,6 @@
 //! Puts the outlines of occluders where their transforms say.
 
-use bevy::{math::Affine2, prelude::*};
+use bevy::{ecs::system::SystemParam, math::Affine2, prelude::*};
 
 use super::{
     Occluder, OccluderLayers, OneWay, Roster, Walls,
@@ -20,6 +20,11 @@ pub(super) fn place_walls(
     roster: ResMut<Roster>,
     mut walls: ResMut<Walls>,
     moved: Query<Entity, Moved>,
+    rehung: Query<
+        (Entity, Ref<GlobalTransform>),
+        (With<ChildOf>, Or<(Changed<Transform>, Changed<ChildOf>)>),
+    >,
+    children: Query<&Children>,
     placements: Placements,
     mut placed: Local<Outline>,
     mut tally: ResMut<Tally>,
@@ -30,6 +35,10 @@ pub(super) fn place_walls(
 
     let mut count = 0.0;
     moved.iter().for_each(|entity| touched.push(entity));
+    // A child can undo its parent's move exactly. It stays where it was, but its slack does not.
+    rehung.iter().filter(|(_, transform)| !transform.is_changed()).for_each(|(entity, _)| {
+        touched.extend([entity].into_iter().chain(children.iter_descendants_depth_first(entity)));
+    });
     for entity in touched.drain(..) {
         let Some(record) = records.get_mut(&entity) else { continue };
         // `Changed<GlobalTransform>` also fires when nothing has moved.
@@ -54,7 +63,7 @@ pub(super) fn place_walls(
     tally.add(SightDiagnostics::OUTLINES_PLACED, count);
 }
 
-#[derive(bevy::ecs::system::SystemParam)]
+#[derive(SystemParam)]
 pub(super) struct Placements<'w, 's> {
     settings: Query<'w, 's, (Option<&'static OccluderLayers>, Option<&'static OneWay>)>,
     transforms: Query<'w, 's, (&'static GlobalTransform, Option<&'static ChildOf>)>,

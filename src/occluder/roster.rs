@@ -44,6 +44,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    #[cfg(any(feature = "render", feature = "bevy_ecs_tilemap"))]
     pub fn source(&self) -> Option<Source> {
         self.source
     }

@@ -41,7 +41,7 @@ impl Triangles {
         self.points.push(Vec2::ZERO);
         self.slices.clear();
         for (previous, cone) in region.neighbours() {
-            let mut adjoins = Region::adjoin(previous, cone);
+            let mut adjoins = previous.is_some();
             let is_coarse = cone.end() == ConeEnd::Open
                 || (cone.end() == ConeEnd::Range && arcs == Arcs::Enclosed);
             let (angle, scale) =

@@ -96,20 +96,26 @@ impl CellView<'_> {
             let (along, across) =
                 if (last - first).abs().max_position() == 0 { (0, 1) } else { (1, 0) };
             let mut behind = IVec2::ZERO;
-            behind[across] = first[across].round() as i32 - i32::from(eye[across] > first[across]);
+            behind[across] =
+                (first[across].round() as i32).saturating_sub((eye[across] > first[across]).into());
             let (low, high) =
                 (first[along].min(last[along]) + MARGIN, first[along].max(last[along]) - MARGIN);
-            for place in low.floor() as i32..high.ceil() as i32 {
+            for place in (low.floor() as i32).max(0)
+                ..(high.ceil() as i32).min(self.grid.size()[along] as i32)
+            {
                 behind[along] = place;
                 cells.push(behind);
             }
 
+            let Some(previous) = previous.filter(|previous| previous.owner() == Some(owner)) else {
+                continue;
+            };
             let [before, joint] = [previous.first, previous.last].map(|corner| self.place(corner));
             let turns_inward = (previous.last - previous.first)
                 .normalize()
                 .perp_dot((cone.last - cone.first).normalize())
                 > 0.5 * MARGIN;
-            if previous.owner() == Some(owner) && joint.distance(first) < MARGIN && turns_inward {
+            if joint.distance(first) < MARGIN && turns_inward {
                 let outward = (first - before).normalize() + (first - last).normalize();
                 cells.push((first + outward / 2.0).floor().as_ivec2());
             }

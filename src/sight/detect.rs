@@ -8,7 +8,7 @@ use core::ops::ControlFlow;
 use bevy::{prelude::*, utils::Parallel};
 use smallvec::SmallVec;
 
-use super::{SightTarget, figure::Figure};
+use super::{SightFilter, SightTarget, figure::Figure};
 use crate::{
     Viewer, VisibleRegion,
     geometry::{MAX_COORDINATE, Outline, Region, Sweeper, Tree, WallIndex},
@@ -17,9 +17,14 @@ use crate::{
     viewer::Bodies,
 };
 
-/// The viewers whose regions a target is in, in order. It is empty between runs.
+/// The viewers whose regions a target is in, in order, each with whether it is still to be told.
+/// It is empty between runs.
 #[derive(Component, Clone, Default)]
-pub(crate) struct InViewOf(pub SmallVec<[Entity; 4]>);
+pub(crate) struct InViewOf(pub SmallVec<[(Entity, bool); 4]>);
+
+/// Puts a viewer in [`InViewOf`] even for targets that it does not look for, as a light must be.
+#[derive(Component, Clone, Default)]
+pub(crate) struct ReachesAll;
 
 /// One thread's buffers.
 #[derive(Default)]
@@ -32,18 +37,21 @@ pub(super) struct Scratch {
 pub(super) fn find_targets(
     walls: Res<Walls>,
     bodies: Bodies,
-    viewers: Query<(Entity, &Viewer, &VisibleRegion)>,
+    viewers: Query<(Entity, &Viewer, Has<ReachesAll>, &VisibleRegion)>,
     mut targets: Query<(Entity, &SightTarget, &GlobalTransform, &mut InViewOf)>,
     scratch: Local<Parallel<Scratch>>,
 ) {
     if targets.is_empty() {
         return;
     }
-    let lookers = viewers
-        .iter()
-        .filter(|(_, viewer, region)| viewer.target_layers != 0 && !region.is_empty());
-    let lookers: Vec<_> =
-        lookers.map(|(entity, viewer, region)| (entity, viewer.target_layers, region)).collect();
+    let lookers = viewers.iter().filter(|(_, viewer, reaches_all, region)| {
+        (viewer.target_layers != 0 || *reaches_all) && !region.is_empty()
+    });
+    let lookers: Vec<_> = lookers
+        .map(|(entity, viewer, reaches_all, region)| {
+            (entity, viewer.target_layers, reaches_all, region)
+        })
+        .collect();
     let world = Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(MAX_COORDINATE));
     let tree: Tree = lookers.iter().map(|(.., region)| region.bounds().intersect(world)).collect();
 
@@ -61,15 +69,16 @@ pub(super) fn find_targets(
                 body.iter().fold(area, |all, part| all.union(bodies.bounds(&walls.index, *part)));
 
             let _ = tree.overlapping(search, |looker, _| {
-                let (viewer, layers, region) = lookers[looker as usize];
+                let (viewer, layers, reaches_all, region) = lookers[looker as usize];
                 let mut is_seen = || {
                     figure.is_in(region)
                         || second_look
                             .past(body, &walls.index, region, area)
                             .is_some_and(|region| figure.is_in(region))
                 };
-                if layers & target.layers != 0 && viewer != entity && is_seen() {
-                    in_view_of.0.push(viewer);
+                let looks = layers & target.layers != 0 && viewer != entity;
+                if (looks || reaches_all) && is_seen() {
+                    in_view_of.0.push((viewer, looks));
                 }
                 ControlFlow::Continue(())
             });
@@ -100,7 +109,7 @@ impl SecondLook {
         let (view, layers, ignored) = seen.settings();
         self.ignored.clear();
         self.ignored.extend(ignored.iter().chain(body));
-        let filter = super::SightFilter::default().with_layers(layers).with_ignored(&self.ignored);
+        let filter = SightFilter::default().with_layers(layers).with_ignored(&self.ignored);
         self.sweeper.sweep_toward(index, view, filter, Some(area), &mut self.region);
         Some(&self.region)
     }

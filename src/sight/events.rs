@@ -3,6 +3,8 @@
 //! A viewer's list is the only history. It changes one entry at a time, each just before its event,
 //! so the two agree whatever an observer does in between.
 
+use std::collections::VecDeque;
+
 use bevy::{
     ecs::{entity::EntityHashMap, entity_disabling::Disabled, world::DeferredWorld},
     prelude::*,
@@ -13,10 +15,13 @@ use super::{SightTarget, detect::InViewOf};
 use crate::{
     Viewer,
     diagnostics::{SightDiagnostics, Tally},
+    schedule::Detected,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(blind_viewer::<Remove, Viewer>)
+    app.init_resource::<News>()
+        .add_observer(|_: On<Detected>, mut commands: Commands| commands.queue(deliver))
+        .add_observer(blind_viewer::<Remove, Viewer>)
         .add_observer(blind_viewer::<Add, Disabled>)
         .add_observer(blind_descendants)
         .add_observer(forget_viewers::<Remove, SightTarget>)
@@ -65,24 +70,33 @@ pub struct LostSight {
     pub target: Entity,
 }
 
+/// The changes that are yet to be made: a viewer, a target, and whether it is now seen.
+#[derive(Resource, Default)]
+pub(super) struct News(VecDeque<(Entity, Entity, bool)>);
+
 /// Writes each target's list, and queues the changes to each viewer's.
 pub(super) fn announce(
-    mut commands: Commands,
+    mut news: ResMut<News>,
     mut targets: Query<(Entity, &mut InViewOf, &mut SeenBy), With<SightTarget>>,
     mut viewers: Query<(Entity, &mut SeenTargets), With<Viewer>>,
     mut in_view: Local<EntityHashMap<Vec<Entity>>>,
     mut tally: ResMut<Tally>,
 ) {
     for (target, now, mut seen_by) in &mut targets {
-        let InViewOf(now) = now.into_inner();
+        let now: SmallVec<[_; 8]> = now
+            .into_inner()
+            .0
+            .drain(..)
+            .filter_map(|(viewer, is_told)| is_told.then_some(viewer))
+            .collect();
         now.iter().for_each(|viewer| in_view.entry(*viewer).or_default().push(target));
         if seen_by.0 != now[..] {
             now[..].clone_into(&mut seen_by.0);
         }
-        now.clear();
     }
 
-    let mut changes = Vec::new();
+    let changes = &mut news.0;
+    changes.clear();
     for (viewer, mut before) in &mut viewers {
         // Loading a scene gives the entities new numbers.
         if !before.is_sorted() {
@@ -107,21 +121,22 @@ pub(super) fn announce(
         viewers.contains(*viewer)
     });
 
-    if !changes.is_empty() {
-        changes.sort_by_key(|change| change.0);
-        commands.queue(move |world: &mut World| {
-            for (viewer, target, is_seen) in changes {
-                let is_seen = is_seen
-                    && is_active::<Viewer>(world, viewer)
-                    && is_active::<SightTarget>(world, target);
-                match (set_seen(&mut world.into(), viewer, target, is_seen), is_seen) {
-                    (true, true) => world.trigger(Spotted { entity: viewer, viewer, target }),
-                    (true, false) => world.trigger(LostSight { entity: viewer, viewer, target }),
-                    (false, _) => {}
-                }
-                world.flush();
-            }
-        });
+    changes.make_contiguous().sort_by_key(|change| change.0);
+}
+
+/// Makes each change and triggers its event. The stage has ended by now, so an observer can ask for
+/// another update, whose news then takes the place of what is left.
+fn deliver(world: &mut World) {
+    while let Some((viewer, target, is_seen)) = world.resource_mut::<News>().0.pop_front() {
+        let is_seen = is_seen
+            && is_active::<Viewer>(world, viewer)
+            && is_active::<SightTarget>(world, target);
+        match (set_seen(&mut world.into(), viewer, target, is_seen), is_seen) {
+            (true, true) => world.trigger(Spotted { entity: viewer, viewer, target }),
+            (true, false) => world.trigger(LostSight { entity: viewer, viewer, target }),
+            (false, _) => {}
+        }
+        world.flush();
     }
 }
 

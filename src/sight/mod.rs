@@ -12,7 +12,7 @@ mod target;
 
 use bevy::prelude::*;
 
-pub(crate) use self::detect::InViewOf;
+pub(crate) use self::detect::{InViewOf, ReachesAll};
 pub use self::{
     events::{LostSight, SeenBy, SeenTargets, Spotted},
     line_of_sight::{LineOfSight, SightFilter},
@@ -20,7 +20,7 @@ pub use self::{
 };
 use crate::{Viewer, schedule::Stage};
 
-/// Systems that may strike viewers off a target's [`detect::InViewOf`], before anyone is told.
+/// Systems that may choose, in a target's [`InViewOf`], that some viewers are not to be told of it.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Veto;
 

@@ -36,7 +36,7 @@ pub enum TargetShape {
     /// The entity's origin.
     #[default]
     Point,
-    /// A disc about the origin.
+    /// A disc about the origin. Under an uneven scale it is a polygon of 64 sides on that ellipse.
     Circle(Circle),
     /// A filled rectangle about the origin.
     Rectangle(Rectangle),

@@ -1,6 +1,6 @@
 //! How far light and fog reach into walls.
 
-use bevy::{prelude::*, utils::Parallel};
+use bevy::{ecs::query::QueryData, prelude::*, utils::Parallel};
 
 use super::VisibleRegion;
 use crate::{
@@ -26,7 +26,7 @@ pub(crate) struct Soaked {
 }
 
 /// All that a light or a fog viewer reaches.
-#[derive(bevy::ecs::query::QueryData)]
+#[derive(QueryData)]
 pub(crate) struct Reach {
     pub seen: Ref<'static, VisibleRegion>,
     soaked: Option<(&'static WallDepth, Ref<'static, Soaked>)>,
@@ -59,7 +59,7 @@ pub(super) fn soak_regions(
         if !is_current || (!changes.is_empty() && changes.may_affect(region, region.bounds())) {
             let (view, layers, ignored) = seen.settings();
             let filter = Filter::default().with_layers(layers).with_ignored(ignored);
-            sweepers.scope(|sweeper| sweeper.soak(index, &seen, view.range, filter, depth, region));
+            sweepers.scope(|sweeper| sweeper.soak(index, &seen, view, filter, depth, region));
             soaked.set_changed();
         }
     });

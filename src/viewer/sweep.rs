@@ -5,7 +5,7 @@ use bevy::{ecs::batching::BatchingStrategy, prelude::*, utils::Parallel};
 use super::{Viewer, VisibleRegion, body::Bodies, region::Basis};
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
-    geometry::{Filter, Region, Sweeper},
+    geometry::{Filter, Region, Sweeper, ViewFault},
     occluder::Walls,
 };
 
@@ -81,7 +81,7 @@ pub(super) fn end_round(mut walls: ResMut<Walls>) {
 }
 
 impl Basis {
-    fn warn_once(&mut self, entity: Entity, fault: crate::geometry::ViewFault) {
+    fn warn_once(&mut self, entity: Entity, fault: ViewFault) {
         let bit = 1 << fault as u8;
         if self.warned & bit == 0 {
             self.warned |= bit;

@@ -162,3 +162,17 @@ fn a_rollback_gets_the_same_events_again() {
         assert_eq!(next_events(&mut app), [(true, viewer, target)]);
     }
 }
+
+#[test]
+fn an_observer_can_ask_for_an_update() {
+    let mut app = logging_app();
+    let viewer = app.spawn(Viewer::default().with_range(5.));
+    let targets = [(); 2].map(|_| app.spawn(SightTarget::default()));
+    app.entity(viewer).observe(|spotted: On<Spotted>, mut commands: Commands| {
+        commands.entity(spotted.viewer).insert(at(99., 0.));
+        commands.queue(UpdateSight);
+    });
+    let first = targets[0].min(targets[1]);
+    assert_eq!(next_events(&mut app), [(true, viewer, first), (false, viewer, first)]);
+    assert!(app.read::<SeenTargets>(viewer).is_empty());
+}

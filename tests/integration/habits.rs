@@ -145,3 +145,18 @@ fn a_saved_scene_loads_with_one_cone_mesh_and_its_entity_lists_remapped() {
     assert_eq!(other.next_area(viewer), SCREENED);
     assert_eq!(crate::cone_mesh::children(&mut other)[..], other.read::<Children>(viewer)[..]);
 }
+
+#[test]
+fn a_wall_under_a_games_own_disabling_component_goes_when_it_is_despawned() {
+    #[derive(Component)]
+    struct Asleep;
+
+    let mut app = App::new();
+    app.world_mut().register_disabling_component::<Asleep>();
+    app.add_plugins((MinimalPlugins, TransformPlugin, VisibilityPlugin));
+    let (wall, viewer) = (app.spawn(screen()), app.spawn(viewer_at(0., 0.)));
+    app.update();
+    app.entity(wall).insert(Asleep);
+    app.entity(wall).despawn();
+    assert_eq!(app.next_area(viewer), ROOM);
+}

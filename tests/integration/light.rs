@@ -124,8 +124,10 @@ fn a_viewer_that_needs_light_sees_only_what_is_lit_enough() {
     let [guard, cat] =
         [app.spawn((Viewer::default(), NeedsLight(0.3))), app.spawn(Viewer::default())];
     let thief = app.spawn((SightTarget::default(), square(1.), at(5., 0.)));
-    let lamp =
-        app.spawn((SightLight::default().with_falloff(1.), Viewer::default().with_range(10.)));
+    let lamp = app.spawn((
+        SightLight::default().with_falloff(1.),
+        Viewer::default().with_range(10.).with_target_layers(0),
+    ));
     for (lamp_y, is_seen) in [(20., false), (7.5, false), (6.5, true)] {
         *app.edit(lamp) = at(5., lamp_y);
         app.update();
@@ -149,4 +151,12 @@ fn lights_and_fog_viewers_have_no_mesh() {
     app.spawn(FogViewer::default());
     app.update();
     assert!(app.world().resource::<Assets<Mesh>>().is_empty());
+}
+
+#[test]
+fn wall_depth_stops_at_the_bounds() {
+    let mut app = lit_app();
+    app.spawn((even_light().0, viewer_at(0., 0.), WallDepth(5.)));
+    app.spawn((square(10.), at(14., 0.)));
+    assert_eq!(next_reds(&mut app, [(9.9, 0.), (10.1, 0.)]), [1., 0.]);
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::{corpus, harness::*};
 
-fn ask<T>(app: &mut App, question: impl FnOnce(&LineOfSight, &World) -> T) -> T {
+pub fn ask<T>(app: &mut App, question: impl FnOnce(&LineOfSight, &World) -> T) -> T {
     let mut state = SystemState::<LineOfSight>::new(app.world_mut());
     question(&state.get(app.world()).unwrap(), app.world())
 }
@@ -192,4 +192,18 @@ fn on_real_maps_lines_regions_targets_and_brute_force_agree_on_a_million_pairs()
     }
     println!("{} pairs blocked, {} clear", counts[0], counts[1]);
     assert!(counts[0] + counts[1] >= 1_000_000 && counts[1] > 20_000, "{counts:?}");
+}
+
+#[test]
+fn the_cells_of_a_grid_that_is_all_but_flat_are_within_it() {
+    let mut app = app();
+    let place = at(100., 100.).with_rotation(Quat::from_rotation_z(0.7));
+    let grid = app.spawn((
+        OccluderGrid::from_fn(UVec2::splat(4), vec2(1e-30, 1.), |cell| cell.x == 1),
+        place,
+    ));
+    app.update();
+    let seen =
+        ask(&mut app, |sight, _| sight.cells_in_view(&sight.region(vec2(95., 100.), 50.), grid));
+    assert!(seen.iter().all(|cell| cell.max_element() < 4));
 }

@@ -17,6 +17,7 @@ mod logs;
 mod render;
 mod rules;
 mod schedules;
+mod seams;
 mod sources;
 mod stress;
 mod targets;

@@ -68,7 +68,7 @@ impl<O: Owner> Cull<O> {
         filter: Filter<O>,
     ) -> &[Candidates] {
         self.shade.reset(simd, view, aperture.windows());
-        self.facing.reset(view.eye, aperture.spokes().next().is_some());
+        self.facing.reset(view.eye, !aperture.spokes().is_empty());
         self.candidates.clear();
         self.queue.restart();
 

@@ -90,7 +90,7 @@ impl<O: Owner> WallIndex<O> {
         self.walls_of(shape.0).map(|wall| Segment2d::new(wall.a.as_vec2(), wall.b.as_vec2()))
     }
 
-    /// Whether `point` is inside a filled shape whose paths are closed.
+    /// Whether `point` is inside a filled shape whose paths are closed, and not within slack of its edge.
     pub fn encloses(&self, shape: &ShapeId, point: Vec2) -> bool {
         self.holds(shape.0, point)
     }
@@ -99,7 +99,10 @@ impl<O: Owner> WallIndex<O> {
         let Shape { fill, bounds, .. } = self.shapes[shape];
         let windings =
             self.walls_of(shape).map(|wall| winding_about(point.as_dvec2(), wall.a, wall.b));
-        fill != Fill::None && bounds.contains(point) && fill.is_solid(windings.sum())
+        fill != Fill::None
+            && bounds.contains(point)
+            && fill.is_solid(windings.sum())
+            && !self.walls_of(shape).any(|wall| wall.carries(point.as_dvec2()))
     }
 
     /// A box that holds a shape and its slack.

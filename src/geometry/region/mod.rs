@@ -69,7 +69,7 @@ impl<O: Copy> Region<O> {
     pub fn outline(&self, horizon: f32) -> Vec<Vec2> {
         let mut points = Vec::with_capacity(2 * self.cones.len());
         for (previous, cone) in self.neighbours() {
-            if !Self::adjoin(previous, cone) {
+            if previous.is_none() {
                 points.push(self.eye);
             }
             points.extend(cone.rim(OUTLINE_ANGLE, horizon).map(|offset| self.eye + offset));
@@ -145,15 +145,19 @@ impl<O: Copy> Region<O> {
         reaching(skipped, from.into()).chain(reaching(0, i64::from(from) - i64::from(STEPS)))
     }
 
-    /// Each cone, after the one that comes before it round the eye.
-    pub(crate) fn neighbours(&self) -> impl Iterator<Item = (&Cone<O>, &Cone<O>)> {
-        self.cones.last().into_iter().chain(&self.cones).zip(&self.cones)
+    /// Each cone, after the one before it round the eye if it starts where that one stops.
+    pub(crate) fn neighbours(&self) -> impl Iterator<Item = (Option<&Cone<O>>, &Cone<O>)> {
+        self.cones.iter().enumerate().map(|(place, cone)| (self.joined_before(place), cone))
     }
 
-    /// Whether one cone starts where the other stops.
-    pub(crate) fn adjoin(previous: &Cone<O>, next: &Cone<O>) -> bool {
+    /// The cone that stops where the one at `place` starts, if there is one.
+    pub(crate) fn joined_before(&self, place: usize) -> Option<&Cone<O>> {
+        let (previous, lap) = match place.checked_sub(1) {
+            Some(before) => (&self.cones[before], 0),
+            None => (self.cones.last()?, STEPS),
+        };
         // A sliver that was dropped between them can straddle a step.
-        (next.from + 2 * STEPS + 1 - previous.to) % STEPS <= 2
+        ((self.cones[place].from + lap).abs_diff(previous.to) <= 1).then_some(previous)
     }
 
     /// Whether any cone goes on for ever.

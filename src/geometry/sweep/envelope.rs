@@ -21,12 +21,12 @@ use bevy::math::DVec2;
 use super::{
     face::{BearingId, FaceId, Faces},
     stops::Stops,
+    wedges::{Wedge, Wedges},
 };
-use crate::geometry::{Owner, exact::ACCURACY, wall::Wall};
+use crate::geometry::{Owner, wall::Wall};
 
-/// The work of a sweep grows with how many spans lie behind each other. Past this many, it sweeps
-/// [`PARTS`] parts of them alone and then the results together, so the worst case is near n log n.
-const MAX_DEPTH: usize = 24;
+/// Where many spans lie behind each other, this many parts of them are swept alone and then the
+/// results together, so the worst case is near n log n.
 const PARTS: usize = 8;
 
 /// The part of a face between two bearings. It never crosses the seam.
@@ -41,43 +41,15 @@ pub(super) struct Span {
     pub stops: bool,
 }
 
-/// What is known of the wedge after a stop.
-#[derive(Clone, Copy, Debug)]
-struct Wedge {
-    /// The inverse depths of the front span at the wedge's two sides.
-    inverse_depths: [f64; 2],
-    /// How far they may be off.
-    error: f64,
-    /// The number of the front span.
-    front: u32,
-    /// Set once two spans have been too close to call.
-    is_disputed: bool,
-}
-
-impl Wedge {
-    const NO_SPAN: u32 = u32::MAX;
-    const EMPTY: Self = Self {
-        inverse_depths: [f64::MIN; 2],
-        error: 0.0,
-        front: Self::NO_SPAN,
-        is_disputed: false,
-    };
-}
-
 /// The sweep's buffers.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Envelope {
     spans: Vec<Span>,
     stops: Stops,
-    wedges: Vec<Wedge>,
-    /// Each disputed wedge with each span that crosses it, in order.
-    claims: Vec<(u32, u32)>,
+    wedges: Wedges,
     /// Room for a list of bearings or of stops.
     numbers: Vec<u32>,
 }
-
-/// More than [`MAX_DEPTH`] spans lie behind each other.
-struct Crowded;
 
 impl Envelope {
     pub fn clear(&mut self) {
@@ -145,7 +117,7 @@ impl Envelope {
     }
 
     fn sweep_sorted<O: Owner>(&mut self, faces: &mut Faces<O>, some: Range<usize>) {
-        if self.rasterize(faces, some.clone()).is_ok() {
+        if self.wedges.rasterize(faces, &self.stops, &self.spans, some.clone()).is_ok() {
             return self.turn_once(faces);
         }
         self.spans[some.clone()].sort_unstable_by_key(|span| self.stops.places()(span.from));
@@ -158,60 +130,12 @@ impl Envelope {
         self.spans.drain(results);
     }
 
-    /// Finds the front of each wedge where it is clear, and the claims on each of the others.
-    #[inline(never)]
-    fn rasterize<O: Owner>(&mut self, faces: &Faces<O>, some: Range<usize>) -> Result<(), Crowded> {
-        let (stops, place) = (&self.stops.stops[..], self.stops.places());
-        let numbered = || (some.start as u32..some.end as u32).zip(&self.spans[some.clone()]);
-        self.wedges.clear();
-        self.wedges.resize(stops.len(), Wedge::EMPTY);
-        let wedges = &mut self.wedges[..stops.len()];
-
-        let (mut budget, mut disputed) = (MAX_DEPTH * stops.len(), stops.len()..0);
-        for (number, span) in numbered() {
-            let (from, to, line) =
-                (place(span.from), place(span.to), faces[span.face].inverse_depth);
-            budget = budget.checked_sub(to - from).ok_or(Crowded)?;
-            let error = 4.0 * ACCURACY * line.abs().element_sum();
-            let mut first = line.dot(stops[from].direction);
-            for stop in from..to {
-                let (last, wedge) = (line.dot(stops[stop + 1].direction), &mut wedges[stop]);
-                let (a, b, margin) = (
-                    first - wedge.inverse_depths[0],
-                    last - wedge.inverse_depths[1],
-                    error + wedge.error,
-                );
-                let (least, most) = (if a < b { a } else { b }, if a > b { a } else { b });
-                if least > margin {
-                    (wedge.inverse_depths, wedge.error, wedge.front) =
-                        ([first, last], error, number);
-                } else if most >= -margin {
-                    wedge.is_disputed = true;
-                    disputed = disputed.start.min(stop)..disputed.end.max(stop + 1);
-                }
-                first = last;
-            }
-        }
-
-        self.claims.clear();
-        for (number, span) in numbered().take_while(|_| !disputed.is_empty()) {
-            let crossed = place(span.from).max(disputed.start)..place(span.to).min(disputed.end);
-            crossed
-                .filter(|&stop| wedges[stop].is_disputed)
-                .for_each(|stop| self.claims.push((stop as u32, number)));
-        }
-        self.claims.sort_unstable();
-        let is_crowded =
-            self.claims.windows(MAX_DEPTH + 1).any(|claims| claims[0].0 == claims[MAX_DEPTH].0);
-        if is_crowded { Err(Crowded) } else { Ok(()) }
-    }
-
     /// Adds the front spans to the end of the list, in order.
     #[inline(never)]
     fn turn_once<O: Owner>(&mut self, faces: &mut Faces<O>) {
         // The stops at which the front may change, found without a branch.
-        self.numbers.resize(self.wedges.len(), 0);
-        let (changes, wedges) = (&mut self.numbers[..], &self.wedges[..]);
+        self.numbers.resize(self.wedges.list.len(), 0);
+        let (changes, wedges) = (&mut self.numbers[..], &self.wedges.list[..]);
         let (mut count, mut previous) = (0, Wedge::NO_SPAN);
         for (stop, wedge) in (0..wedges.len() as u32).zip(wedges) {
             // Each disputed wedge counts as having a front of its own.
@@ -220,7 +144,7 @@ impl Envelope {
             count += usize::from(core::mem::replace(&mut previous, front) != front);
         }
 
-        let mut disputes = self.claims.chunk_by(|a, b| a.0 == b.0);
+        let mut disputes = self.wedges.claims.chunk_by(|a, b| a.0 == b.0);
         let mut output = Output { spans: &mut self.spans, stops: &self.stops, last_face: None };
         for sides in changes[..count].array_windows() {
             let sides = sides.map(|stop| stop as usize);

@@ -7,6 +7,7 @@ mod predicates;
 mod slivers;
 mod soak;
 mod stops;
+mod wedges;
 
 use bevy::math::{Rect, vec2};
 use fearless_simd::{Level, Simd, dispatch};
@@ -132,16 +133,21 @@ impl<O: Owner> Sweeper<O> {
             return false;
         }
         self.aperture.aim(walls, view, focus, filter, |_| true);
-        region.stands_on_wall = self.aperture.spokes().next().is_some();
+        region.stands_on_wall = !self.aperture.spokes().is_empty();
+        self.restart(view);
+        self.bridges.clear();
+        self.aperture.windows().is_none_or(|windows| !windows.is_empty())
+    }
+
+    /// Leaves no faces but the edges of the bounds.
+    fn restart(&mut self, view: &View) {
         self.faces.reset(view.eye.as_dvec2());
         self.envelope.clear();
-        self.bridges.clear();
         if let Some(Rect { min, max }) = view.finite_bounds() {
             let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min]
                 .map(|corner| corner.as_dvec2());
             self.envelope.add_path(&mut self.faces, corners, None, 0.0);
         }
-        self.aperture.windows().is_none_or(|windows| !windows.is_empty())
     }
 
     /// Sweeps the walls that were added, and again with bridges for as long as sight finds cracks.
@@ -171,9 +177,10 @@ impl<O: Owner> Sweeper<O> {
     ) -> bool {
         let eye = self.faces.eye;
         let sight = Sight { index, filter, eye, target: None, footing: Some(&[&self.aperture]) };
-        let underfoot = self.aperture.spokes().fold(0.0, |most, spoke| spoke.slack.max(most));
+        let underfoot =
+            self.aperture.spokes().iter().fold(0.0, |most, spoke| spoke.wall.slack.max(most));
         let known = self.bridges.len();
-        slivers::find(&region.cones, underfoot, |direction, reach| {
+        slivers::find(region, underfoot, |direction, reach| {
             let step = direction.length().max(eye.abs().max_element());
             let stop = sight.first_stop(eye, eye + direction.normalize() * step, reach / step);
             let bridge = stop.ok().flatten().filter(|stop| stop.is_bridge).map(|stop| stop.wall);

@@ -26,10 +26,11 @@ const SHUTTERED_SLIVER: f64 = 1.0 / 256.0;
 ///
 /// `least_slack` is that of the walls underfoot, which end no cone.
 pub(super) fn find<O: Copy>(
-    cones: &[Cone<O>],
+    region: &Region<O>,
     least_slack: f64,
     mut probe: impl FnMut(DVec2, f64),
 ) {
+    let cones = region.cones();
     let (Some(mut previous), Some(mut cone)) = (cones.last(), cones.first()) else { return };
     // Bounds for the whole region make the first test quick. The bits of positive numbers are in
     // the same order as they are.
@@ -42,7 +43,7 @@ pub(super) fn find<O: Copy>(
     let narrow = (2.0 * slack / f64::from_bits(nearest)).min(1.0);
     let narrow = step(narrow) + 2;
 
-    for next in cones[1..].iter().chain(&cones[..1]) {
+    for (place, next) in cones[1..].iter().chain(&cones[..1]).enumerate() {
         let end = cone.last - cone.first;
         let limit = slack * end.abs().element_sum();
         let all_but_touches = |corner: DVec2, own: DVec2| {
@@ -54,7 +55,9 @@ pub(super) fn find<O: Copy>(
             | all_but_touches(previous.last, cone.first)
             | all_but_touches(next.first, cone.last)
         {
-            examine([previous, cone, next], least_slack, &mut probe);
+            let joins = [place, (place + 1) % cones.len()]
+                .map(|place| region.joined_before(place).is_some());
+            examine([previous, cone, next], joins, least_slack, &mut probe);
         }
         (previous, cone) = (cone, next);
     }
@@ -63,12 +66,13 @@ pub(super) fn find<O: Copy>(
 #[cold]
 fn examine<O: Copy>(
     [previous, cone, next]: [&Cone<O>; 3],
+    [joins_previous, joins_next]: [bool; 2],
     least_slack: f64,
     probe: &mut impl FnMut(DVec2, f64),
 ) {
     let slack = f64::from(previous.slack.max(cone.slack).max(next.slack)).max(least_slack);
-    let before = neighbour(previous, previous.last, Region::adjoin(previous, cone));
-    let after = neighbour(next, next.first, Region::adjoin(cone, next));
+    let before = neighbour(previous, previous.last, joins_previous);
+    let after = neighbour(next, next.first, joins_next);
     let (first, last, width) = (depth(cone, cone.first), depth(cone, cone.last), turn_of(cone));
 
     let pinch = before.min(after).min(first).min(last);

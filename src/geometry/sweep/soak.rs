@@ -14,7 +14,7 @@ use bevy::math::{DVec2, Rect};
 
 use super::Sweeper;
 use crate::geometry::{
-    Cone, Fill, Filter, Owner, Region, WallIndex,
+    Cone, Fill, Filter, MAX_COORDINATE, Owner, Region, View, WallIndex,
     aperture::Wedge,
     exact::orient,
     index::Run,
@@ -25,13 +25,13 @@ use crate::geometry::{
 const ON_WALL: f64 = 1.0 / 64.0;
 
 impl<O: Owner> Sweeper<O> {
-    /// Overwrites `soaked` with `region`, which was swept with `range` and `filter`, and what lies
+    /// Overwrites `soaked` with `region`, which was swept with `view` and `filter`, and what lies
     /// up to `depth` behind each of its walls that has solid behind it.
     pub(crate) fn soak(
         &mut self,
         walls: &WallIndex<O>,
         region: &Region<O>,
-        range: f32,
+        view: &View,
         filter: Filter<O>,
         depth: f32,
         soaked: &mut Region<O>,
@@ -43,13 +43,13 @@ impl<O: Owner> Sweeper<O> {
         let mut pieces = Vec::new();
         for cone in &region.cones {
             if depth > 0.0
-                && self.sweep_behind(walls, region, cone, filter, depth.into(), &mut inside)
+                && self.sweep_behind(walls, view, cone, filter, depth.into(), &mut inside)
             {
                 let window = Wedge::new(cone.first, cone.last);
                 self.fan.spread(
                     &self.faces,
                     self.envelope.spans(),
-                    range.into(),
+                    view.range.into(),
                     Some(&[window]),
                     &mut pieces,
                 );
@@ -71,13 +71,13 @@ impl<O: Owner> Sweeper<O> {
     fn sweep_behind(
         &mut self,
         walls: &WallIndex<O>,
-        region: &Region<O>,
+        view: &View,
         cone: &Cone<O>,
         filter: Filter<O>,
         depth: f64,
         inside: &mut Option<(u32, bool)>,
     ) -> bool {
-        let eye = region.eye.as_dvec2();
+        let eye = view.eye.as_dvec2();
         let [first, last] = [cone.first, cone.last].map(|corner| eye + corner);
         let Some((owner, along)) = cone.owner().zip((last - first).try_normalize()) else {
             return false;
@@ -86,12 +86,11 @@ impl<O: Owner> Sweeper<O> {
         if Wedge::new(cone.first, cone.last).width() > 2.0 {
             return false;
         }
-        let depth = depth.min(crate::geometry::MAX_COORDINATE.into());
+        let depth = depth.min(MAX_COORDINATE.into());
         let (start, end, back) =
             (first - along * depth, last + along * depth, -along.perp() * depth);
         let sides = [start, start + back, end + back, end];
-        self.faces.reset(eye);
-        self.envelope.clear();
+        self.restart(view);
         self.envelope.add_path(&mut self.faces, sides, Some(owner), cone.slack);
 
         let is_front = |wall: &Wall<O>| {
@@ -106,11 +105,7 @@ impl<O: Owner> Sweeper<O> {
             // The first wall of a shape leads into it, unless the eye is inside. On its edge, it is not.
             Fill::EvenOdd => {
                 let known = inside.filter(|(shape, _)| *shape == run.shape);
-                let is_within = || {
-                    walls.holds(run.shape, region.eye)
-                        && !(region.stands_on_wall
-                            && walls.walls_of(run.shape).any(|wall| wall.carries(eye)))
-                };
+                let is_within = || walls.holds(run.shape, view.eye);
                 !inside.insert(known.unwrap_or_else(|| (run.shape, is_within()))).1
             }
         };

@@ -68,7 +68,16 @@ pub fn sees(scene: &Scene, view: &View, point: Vec2) -> Option<bool> {
             })
         };
         // An eye on the edge does not see a point if the first step toward it is inside.
-        if walls().any(|[a, b]| a != b && a.perp_dot(b) == 0.0 && a.dot(b) <= 0.0) {
+        let underfoot: Vec<_> =
+            walls().filter(|[a, b]| a != b && a.perp_dot(*b) == 0.0 && a.dot(*b) <= 0.0).collect();
+        if !underfoot.is_empty() {
+            // Edges that overlap cancel, and may leave the eye on no edge at all.
+            let ends = underfoot.as_flattened();
+            let is_in_line = |a: &DVec2, b: &DVec2| a.perp_dot(*b) == 0.0 && a.dot(*b) > 0.0;
+            if ends.iter().any(|end| ends.iter().filter(|other| is_in_line(end, other)).count() > 1)
+            {
+                return None;
+            }
             if walls().any(|[a, b]| {
                 [a, b].iter().any(|end| {
                     *end != DVec2::ZERO && end.normalize().perp_dot(offset.normalize()).abs() < 1e-6

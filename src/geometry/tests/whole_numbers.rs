@@ -69,6 +69,7 @@ pub fn check(first: Operand, second: Operand, scale: f32, shift: i64) {
         }};
     }
     let at = |t: f64| place(first.start.as_dvec2() + first.along.as_dvec2() * t);
+    let whole_at = |t: f64| place((first.start.as_dvec2() + first.along.as_dvec2() * t).round());
     match (with!(first => with!(second => both_ways(first, second))), shared(first, second)) {
         (Intersection::None, None) => {}
         (Intersection::Point(point), Some([low, high])) if low == high => {
@@ -78,7 +79,7 @@ pub fn check(first: Operand, second: Operand, scale: f32, shift: i64) {
             );
         }
         (Intersection::Overlap(Overlap::Segment(part)), Some(ends)) => {
-            assert_eq!(part.vertices, ends.map(at))
+            assert_eq!(part.vertices, ends.map(whole_at))
         }
         (Intersection::Overlap(Overlap::Ray(ray)), Some([low, high]))
             if low.is_finite() != high.is_finite() =>
@@ -86,7 +87,7 @@ pub fn check(first: Operand, second: Operand, scale: f32, shift: i64) {
             let (start, way) = if low.is_finite() { (low, 1.0) } else { (high, -1.0) };
             assert_eq!(
                 (ray.origin, ray.direction.dot(first.along.as_vec2()).signum()),
-                (at(start), way)
+                (whole_at(start), way)
             );
         }
         (Intersection::Overlap(Overlap::Line(_)), Some([f64::NEG_INFINITY, f64::INFINITY])) => {}

@@ -8,10 +8,11 @@ use bevy::{
 use super::{Source, add_source};
 use crate::{
     geometry::Grid,
-    occluder::{Occluder, Roster, SolidTiles, mistake::Mistake},
+    occluder::{Occluder, Roster, SolidTiles, choose::watch, mistake::Mistake},
 };
 
 pub(super) fn plugin(app: &mut App) {
+    watch::<TilemapChunkTileData>(app);
     add_source::<TilemapChunk, _>(app, Source::TilemapChunk, read);
 }
 

@@ -5,8 +5,11 @@ use core::ops::Range;
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use crate::{
-    geometry::Region,
-    render::triangles::{Arcs, Triangles},
+    geometry::{Cone, Region},
+    render::{
+        horizon::{area_shown, horizon},
+        triangles::{Arcs, Triangles},
+    },
     viewer::{Fade, ReachItem},
 };
 
@@ -87,7 +90,7 @@ impl Screen {
             .physical_viewport_size()
             .filter(|size| camera.is_active && size.min_element() > 0)?;
         Some(Self {
-            area: crate::render::horizon::area_shown(projection, transform),
+            area: area_shown(projection, transform),
             clip_from_world: camera.clip_from_view() * Mat4::from(transform.affine().inverse()),
             target: MapTarget::Viewport {
                 size,
@@ -158,11 +161,7 @@ impl Frame {
 
         self.fans += 1;
         let Self { triangles, vertices, indices, .. } = self;
-        triangles.build(
-            region,
-            crate::render::horizon::horizon(eye, areas.iter().copied()),
-            Arcs::Enclosed,
-        );
+        triangles.build(region, horizon(eye, areas.iter().copied()), Arcs::Enclosed);
         indices.extend(triangles.indices.iter().map(|index| index + vertices.len() as u32));
         vertices.extend(
             triangles.points.iter().map(|point| [point.x.to_bits(), point.y.to_bits(), record]),
@@ -175,9 +174,9 @@ impl Frame {
 fn penumbras(region: &Region<Entity>, source_radius: f32) -> impl Iterator<Item = Vec4> {
     /// Beside a corner, half of the source is hidden however large it is.
     const WIDEST: f32 = 0.7;
-    region.neighbours().filter(|(before, after)| Region::adjoin(before, after)).filter_map(
+    region.neighbours().filter_map(|(before, after)| Some((before?, after))).filter_map(
         move |(before, after)| {
-            let depth = |cone: &crate::geometry::Cone<Entity>, corner: Vec2| {
+            let depth = |cone: &Cone<Entity>, corner: Vec2| {
                 if cone.reach_squared().is_finite() { corner.length() } else { f32::INFINITY }
             };
             let (last, first) = (before.last.as_vec2(), after.first.as_vec2());

@@ -11,7 +11,7 @@ mod gpu;
 mod layers;
 mod lights;
 
-use bevy::prelude::*;
+use bevy::{camera::visibility::VisibilitySystems, ecs::system::ScheduleSystem, prelude::*};
 
 pub use self::components::{CameraFog, CameraLighting, VisionTexture};
 use self::frame::Frame;
@@ -25,8 +25,8 @@ struct ShadingPlugin;
 
 impl Plugin for ShadingPlugin {
     fn build(&self, app: &mut App) {
-        let sort_layers = layers::sort_layers
-            .after(bevy::camera::visibility::VisibilitySystems::MarkNewlyHiddenEntitiesInvisible);
+        let sort_layers =
+            layers::sort_layers.after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible);
         app.init_resource::<Frame>()
             .add_plugins(gpu::plugin)
             .add_systems(First, |mut frame: ResMut<Frame>| frame.clear())
@@ -42,10 +42,7 @@ fn count_fans(frame: Res<Frame>, mut tally: ResMut<Tally>) {
 }
 
 /// Adds a system that writes to the [`Frame`].
-fn add_writer<M>(
-    app: &mut App,
-    writer: impl IntoScheduleConfigs<bevy::ecs::system::ScheduleSystem, M>,
-) {
+fn add_writer<M>(app: &mut App, writer: impl IntoScheduleConfigs<ScheduleSystem, M>) {
     if !app.is_plugin_added::<ShadingPlugin>() {
         app.add_plugins(ShadingPlugin);
     }

@@ -1,4 +1,4 @@
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_ecs_tilemap::{StandardTilemapBundle, prelude::*};
 use bevy_visibility_2d::prelude::*;
 
@@ -87,6 +87,10 @@ fn a_tagged_tile_is_an_occluder_that_moves_with_its_layer() {
     assert_eq!(app.next_area(viewer), 1.);
     assert_eq!(app.region(viewer).cones()[0].owner(), Some(cell));
     app.edit::<Transform>(layer).scale = Vec3::splat(3.);
+    assert_eq!(app.next_area(viewer), 9.);
+    app.entity(layer).insert(Disabled);
+    assert_eq!(app.next_area(viewer), ROOM);
+    app.entity(layer).remove::<Disabled>();
     assert_eq!(app.next_area(viewer), 9.);
     app.entity(layer).despawn();
     assert_eq!(app.next_area(viewer), ROOM);

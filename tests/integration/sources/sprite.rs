@@ -153,3 +153,27 @@ fn a_sprite_of_one_colour_needs_no_assets() {
         6.
     );
 }
+
+#[test]
+fn an_edit_to_an_atlas_shows_in_its_own_frame() {
+    let mut app = app_with_assets();
+    let image = app.world_mut().add_asset::<Image>(image_of(UVec2::splat(8), |_| true));
+    let layout = app.world_mut().add_asset::<TextureAtlasLayout>(TextureAtlasLayout::from_grid(
+        UVec2::splat(4),
+        2,
+        2,
+        None,
+        None,
+    ));
+    app.spawn((Sprite::from_atlas_image(image, layout.clone().into()), Occluder));
+    let viewer = app.spawn(viewer_at(0., 0.));
+    assert_eq!(app.next_area(viewer), 16.);
+    app.world_mut()
+        .resource_mut::<Assets<TextureAtlasLayout>>()
+        .get_mut(&layout)
+        .unwrap()
+        .textures[0]
+        .max
+        .x = 6;
+    assert_eq!(app.next_area(viewer), 24.);
+}

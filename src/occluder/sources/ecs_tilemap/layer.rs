@@ -12,6 +12,7 @@ use crate::{
     geometry::{Grid, Solids, cells_of_chunk},
     occluder::{
         Occluder, Roster, SolidTiles,
+        choose::watch,
         mistake::Mistake,
         sources::{Source, add_source},
     },
@@ -40,8 +41,10 @@ struct Layer {
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Layers>()
         .add_observer(notice::<Remove, TilePos>)
+        .add_observer(notice::<Remove, TileTextureIndex>)
         .add_observer(notice::<Add, Disabled>)
         .add_observer(notice::<Remove, Disabled>);
+    watch::<TilemapAnchor>(app);
     add_source::<TilemapType, _>(app, Source::TilemapLayer, read);
 }
 

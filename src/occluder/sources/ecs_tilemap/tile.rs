@@ -1,6 +1,9 @@
 //! A single tile that is tagged. It is an occluder of its own, placed by its layer's transform.
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashSet, entity_disabling::Disabled, query::Allow},
+    prelude::*,
+};
 use bevy_ecs_tilemap::prelude::*;
 
 use super::lattice::{Settings, SettingsChanged};
@@ -12,16 +15,24 @@ use crate::{
     },
 };
 
-/// The layers that have been despawned or have stopped being layers.
+/// The layers that have gone, or have been disabled or enabled.
 #[derive(Resource, Default)]
-struct GoneLayers(EntityHashSet);
+struct NoticedLayers(EntityHashSet);
+
+fn notice<E: EntityEvent, C: Component>(
+    event: On<E, C>,
+    layers: Query<(), (With<TilemapType>, Allow<Disabled>)>,
+    mut noticed: ResMut<NoticedLayers>,
+) {
+    noticed.0.extend(Some(event.event_target()).filter(|entity| layers.contains(*entity)));
+}
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<GoneLayers>().add_observer(
-        |removal: On<Remove, TilemapType>, mut gone: ResMut<GoneLayers>| {
-            _ = gone.0.insert(removal.entity)
-        },
-    );
+    app.init_resource::<NoticedLayers>()
+        .add_observer(notice::<Remove, TilemapType>)
+        .add_observer(notice::<Remove, TilemapAnchor>)
+        .add_observer(notice::<Add, Disabled>)
+        .add_observer(notice::<Remove, Disabled>);
     add_source::<TilePos, _>(app, Source::Tile, read);
 }
 
@@ -34,9 +45,9 @@ fn read(
         (With<TilemapType>, Or<(SettingsChanged, Changed<GlobalTransform>)>),
     >,
     layers: Query<Settings>,
-    mut gone: ResMut<GoneLayers>,
+    mut noticed: ResMut<NoticedLayers>,
 ) {
-    let stale: EntityHashSet = changed_layers.iter().chain(gone.0.drain()).collect();
+    let stale: EntityHashSet = changed_layers.iter().chain(noticed.0.drain()).collect();
     let on_stale = tiles
         .iter()
         .take_while(|_| !stale.is_empty())

@@ -16,7 +16,7 @@ use crate::{
 const MAX_CACHED_FRAMES: usize = 4096;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((AssetWatch::<Image>::plugin, AssetWatch::<TextureAtlasLayout>::plugin));
+    app.add_plugins(AssetWatch::<Image>::plugin);
     add_source::<Sprite, _>(app, Source::Sprite, read);
 }
 
@@ -25,7 +25,8 @@ struct Reader<'w, 's> {
     images: Option<Res<'w, Assets<Image>>>,
     atlases: Option<Res<'w, Assets<TextureAtlasLayout>>>,
     image_watch: ResMut<'w, AssetWatch<Image>>,
-    atlas_watch: ResMut<'w, AssetWatch<TextureAtlasLayout>>,
+    /// Each atlas as it was read. They are small, so comparing them finds an edit in its own frame.
+    frames: Local<'s, HashMap<AssetId<TextureAtlasLayout>, Vec<URect>>>,
     /// The outline of each frame of each image, or `None` if its pixels cannot be read.
     cache: Local<'s, HashMap<AssetId<Image>, HashMap<URect, Option<Outline>>>>,
 }
@@ -36,7 +37,14 @@ fn read(
     sprites: Query<(Entity, &Sprite, &Anchor), With<Occluder>>,
     mut reader: Reader,
 ) {
-    let (images, atlases) = (reader.image_watch.take_changed(), reader.atlas_watch.take_changed());
+    let images = reader.image_watch.take_changed();
+    let frames_now =
+        |id: &AssetId<TextureAtlasLayout>| Some(&reader.atlases.as_ref()?.get(*id)?.textures);
+    let atlases: Vec<_> = reader
+        .frames
+        .extract_if(|id, frames| frames_now(id) != Some(frames))
+        .map(|(id, _)| id)
+        .collect();
     images.iter().for_each(|image| _ = reader.cache.remove(image));
     let is_edited = |sprite: &Sprite| {
         images.contains(&sprite.image.id())
@@ -80,11 +88,11 @@ impl Reader<'_, '_> {
         let image = self.image_watch.read(images, sprite.image.id())?;
         let whole = URect::from_corners(UVec2::ZERO, image.size());
         let frame = match &sprite.texture_atlas {
-            Some(atlas) => self
-                .atlas_watch
-                .read(self.atlases.as_ref()?, atlas.layout.id())?
-                .textures
-                .get(atlas.index),
+            Some(atlas) => {
+                let frames = &self.atlases.as_ref()?.get(&atlas.layout)?.textures;
+                self.frames.entry(atlas.layout.id()).or_insert_with(|| frames.clone());
+                frames.get(atlas.index)
+            }
             None => None,
         };
         let layout = Layout::new(sprite, anchor, frame.unwrap_or(&whole).as_rect());

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
     render::{
         camera::ExtractedCamera,
-        render_phase::{TrackedRenderPass, ViewBinnedRenderPhases},
+        render_phase::{DrawError, TrackedRenderPass, ViewBinnedRenderPhases},
         render_resource::*,
         renderer::{RenderContext, RenderDevice, ViewQuery},
         texture::TextureCache,
@@ -185,7 +185,7 @@ fn cover<'a>(
     pass.draw(0..3, instances);
 }
 
-fn report(result: Result<(), bevy::render::render_phase::DrawError>) {
+fn report(result: Result<(), DrawError>) {
     if let Err(error) = result {
         error!("Drawing under light or fog failed: {error}");
     }

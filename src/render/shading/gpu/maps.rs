@@ -7,7 +7,7 @@ use bevy::{
         render_asset::RenderAssets,
         render_resource::*,
         renderer::{RenderContext, RenderDevice, RenderQueue},
-        texture::{GpuImage, TextureCache},
+        texture::{CachedTexture, GpuImage, TextureCache},
     },
 };
 
@@ -61,7 +61,7 @@ pub(super) fn texture(
     format: TextureFormat,
     sample_count: u32,
     usage: TextureUsages,
-) -> bevy::render::texture::CachedTexture {
+) -> CachedTexture {
     let (size, dimension) = (size.to_extents(), TextureDimension::D2);
     cache.get(
         device,

@@ -1,17 +1,24 @@
 //! The child entity that draws a viewer's cones.
 
+mod components;
+
 use bevy::{
-    asset::RenderAssetUsages,
+    asset::{RenderAssetUsages, UntypedAssetId},
     camera::{
         primitives::Aabb,
         visibility::{NoAutoAabb, RenderLayers},
     },
+    ecs::{
+        entity_disabling::Disabled,
+        query::{Allow, QueryData},
+    },
     mesh::{Indices, PrimitiveTopology},
     picking::Pickable,
     prelude::*,
-    sprite_render::{AlphaMode2d, Material2d},
+    sprite_render::AlphaMode2d,
 };
 
+pub use self::components::{ConeMesh, ConeMeshChild, NoConeMesh};
 use super::{
     horizon::Cameras,
     triangles::{Arcs, Triangles},
@@ -40,97 +47,12 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-/// How a [`Viewer`]'s cones are drawn. A viewer without one has the default, a pale glow.
-///
-/// The mesh has UVs. The eye is at (0.5, 0.5), and the range, or with no range the farthest point,
-/// is 0.5 from it. They are aligned with the world, with v running down.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_visibility_2d::prelude::*;
-/// # fn setup(mut commands: Commands) {
-/// commands.spawn((Viewer::default(), ConeMesh::from(Color::srgba(1., 0., 0., 0.3)).with_z(-1.)));
-/// # }
-/// ```
-#[derive(Component, Clone, Debug, Reflect)]
-#[reflect(Component, Default, Clone)]
-pub struct ConeMesh {
-    /// The colour, unless there is a [material](Self::with_material).
-    pub color: Color,
-    /// How far in front of the viewer it is drawn.
-    pub z: f32,
-    /// The render layers that it is on. By default, those of the viewer.
-    pub render_layers: Option<RenderLayers>,
-    #[reflect(ignore)]
-    material: Option<AnyMaterial>,
-}
-
-/// A material of any type, and the way to put it on an entity.
-#[derive(Clone, Debug)]
-struct AnyMaterial {
-    handle: UntypedHandle,
-    insert: fn(&mut EntityCommands, UntypedHandle),
-}
-
-impl ConeMesh {
-    const DEFAULT: Self = Self {
-        color: Color::srgba(1.0, 0.9, 0.6, 0.35),
-        z: 0.01,
-        render_layers: None,
-        material: None,
-    };
-
-    /// Sets the [`z`](Self::z).
-    pub fn with_z(self, z: f32) -> Self {
-        Self { z, ..self }
-    }
-
-    /// Sets the [`render_layers`](Self::render_layers).
-    pub fn with_render_layers(self, layers: RenderLayers) -> Self {
-        Self { render_layers: Some(layers), ..self }
-    }
-
-    /// Draws the cones with any 2D material, in place of the colour.
-    pub fn with_material<M: Material2d>(self, material: Handle<M>) -> Self {
-        let insert = |child: &mut EntityCommands, handle: UntypedHandle| {
-            _ = child.insert(MeshMaterial2d(handle.typed::<M>()))
-        };
-        Self { material: Some(AnyMaterial { handle: material.untyped(), insert }), ..self }
-    }
-
-    fn material_id(&self) -> Option<bevy::asset::UntypedAssetId> {
-        self.material.as_ref().map(|material| material.handle.id())
-    }
-}
-
-impl Default for ConeMesh {
-    fn default() -> Self {
-        Self::DEFAULT
-    }
-}
-
-impl<C: Into<Color>> From<C> for ConeMesh {
-    fn from(color: C) -> Self {
-        Self { color: color.into(), ..Self::DEFAULT }
-    }
-}
-
-/// On a [`Viewer`], stops its cones from being drawn. It then has no child and no mesh.
-#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
-#[reflect(Component, Default, Clone)]
-pub struct NoConeMesh;
-
-/// Marks the child of a [`Viewer`] that has the `Mesh2d` of its cones. The plugin owns that entity.
-#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
-#[reflect(Component, Default, Clone)]
-pub struct ConeMeshChild;
-
 /// What a child was made for. A child that was cloned or loaded lacks this, and so is replaced.
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
 struct Drawing {
     viewer: Entity,
-    material: Option<bevy::asset::UntypedAssetId>,
+    material: Option<UntypedAssetId>,
     layers: RenderLayers,
     /// What the mesh was last built with. `None` until it has been.
     horizon: Option<f32>,
@@ -141,7 +63,7 @@ struct Drawing {
 #[component(clone_behavior = Ignore)]
 struct DrawnBy(Entity);
 
-#[derive(bevy::ecs::query::QueryData)]
+#[derive(QueryData)]
 struct Style {
     cones: Option<&'static ConeMesh>,
     layers: Option<&'static RenderLayers>,
@@ -183,10 +105,7 @@ fn despawn_children(
 fn spawn_children(
     mut commands: Commands,
     viewers: Query<(Entity, Style, Option<&DrawnBy>), Drawn>,
-    children: Query<
-        (),
-        (With<Drawing>, bevy::ecs::query::Allow<bevy::ecs::entity_disabling::Disabled>),
-    >,
+    children: Query<(), (With<Drawing>, Allow<Disabled>)>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<ColorMaterial>>,
 ) {
