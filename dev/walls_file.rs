@@ -1,4 +1,5 @@
-//! Reads `.walls` files for the examples, the tests and the benchmarks. `docs/testing.md` has the format.
+//! Reads `.walls` files for the examples, the tests and the benchmarks. `docs/testing.md` has the
+//! format.
 
 // Each user reads only some of the fields.
 #![allow(dead_code)]

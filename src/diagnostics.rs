@@ -7,7 +7,8 @@ use bevy::{
 
 /// The paths of the plugin's diagnostics, for Bevy's `DiagnosticsStore` and `LogDiagnosticsPlugin`.
 ///
-/// Each is the total for one frame, however many times its stage ran in it. Times are in milliseconds.
+/// Each is the total for one frame, however many times its stage ran in it. Times are in
+/// milliseconds.
 #[derive(Clone, Copy, Debug)]
 pub struct SightDiagnostics;
 

@@ -72,8 +72,8 @@ impl Stage {
     }
 }
 
-/// A command that brings transforms, walls, regions and targets up to date at once, as a turn-based game
-/// needs between moves, or a rollback after it restores state.
+/// A command that brings transforms, walls, regions and targets up to date at once, as a turn-based
+/// game needs between moves, or a rollback after it restores state.
 ///
 /// ```
 /// # use bevy::prelude::*;

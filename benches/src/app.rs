@@ -9,7 +9,8 @@ use bevy_visibility_2d::prelude::*;
 
 use crate::table::best;
 
-/// The threads of the compute pool. A process has one pool, so this must be set before any app is made.
+/// The threads of the compute pool. A process has one pool, so this must be set before any app is
+/// made.
 pub static THREADS: AtomicUsize = AtomicUsize::new(1);
 
 /// An app without the plugin.

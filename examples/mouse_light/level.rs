@@ -132,7 +132,8 @@ pub struct Glow<'w> {
 }
 
 impl Glow<'_> {
-    /// A warm disc that fades outward. The cone mesh's UVs centre it on the viewer and fit it to the range.
+    /// A warm disc that fades outward. The cone mesh's UVs centre it on the viewer and fit it to
+    /// the range.
     pub fn material(&mut self) -> Handle<ColorMaterial> {
         const SIZE: u32 = 512;
         let image = crate::common::paint(UVec2::splat(SIZE), |pixel| {

@@ -29,8 +29,8 @@ const ARC_ANGLE: f32 = 0.05;
 /// wall, and stops short of one by less than a cell unless a [`WallDepth`](crate::WallDepth) makes
 /// up for that. The default cell is 8 world units; insert your own to suit your scale.
 ///
-/// The cells should be smaller than any closed room: one that fits between corners that have been seen
-/// counts as explored.
+/// The cells should be smaller than any closed room: one that fits between corners that have been
+/// seen counts as explored.
 ///
 /// One viewer reveals up to 1,024 cells each way, and the whole holds about a billion.
 ///
@@ -53,7 +53,8 @@ impl FogMemory {
     /// Remembers nothing: what is not seen now is unknown.
     pub const OFF: Self = Self { cell_size: None, teams: BTreeMap::new() };
 
-    /// Nothing explored yet, in cells of this size. If that is not a positive number, it is [`OFF`](Self::OFF).
+    /// Nothing explored yet, in cells of this size. If that is not a positive number, it is
+    /// [`OFF`](Self::OFF).
     pub fn new(cell_size: f32) -> Self {
         Self {
             cell_size: (cell_size.is_normal() && cell_size > 0.0).then_some(cell_size),

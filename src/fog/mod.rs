@@ -16,7 +16,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Stage::Detect, remember);
 }
 
-/// Makes a [`Viewer`] lift the fog for its [`SightTeam`], which is team zero unless you give it one.
+/// Makes a [`Viewer`] lift the fog for its [`SightTeam`], which is team zero unless you give it
+/// one.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -34,10 +35,12 @@ pub(crate) fn plugin(app: &mut App) {
 pub struct FogViewer {
     /// The share of its range over which the fog closes in. A tenth by default.
     pub range_fade: f32,
-    /// The angle, in radians, over which it closes in at each side of a field of view. A tenth by default.
+    /// The angle, in radians, over which it closes in at each side of a field of view. A tenth by
+    /// default.
     pub edge_fade: f32,
-    /// Softens the edges of shadows, as a light's [`source_radius`](crate::SightLight::source_radius)
-    /// does. Zero by default, since it is in world units.
+    /// Softens the edges of shadows, as a light's
+    /// [`source_radius`](crate::SightLight::source_radius) does. Zero by default, since it is in
+    /// world units.
     pub source_radius: f32,
 }
 

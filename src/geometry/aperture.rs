@@ -95,8 +95,8 @@ impl<O> Default for Aperture<O> {
 }
 
 impl<O: Owner> Aperture<O> {
-    /// Finds the windows of `view`, and only those toward `focus` if there is one. Of the walls that
-    /// [carry](Wall::carries) its eye, those that `counts` picks are shutters.
+    /// Finds the windows of `view`, and only those toward `focus` if there is one. Of the walls
+    /// that [carry](Wall::carries) its eye, those that `counts` picks are shutters.
     pub fn aim(
         &mut self,
         index: &WallIndex<O>,

@@ -1,7 +1,7 @@
 //! Arithmetic whose sign can be trusted.
 //!
-//! A formula is written once, over [`Scalar`]. [`refine!`] runs it in `f64` with an error bound, and
-//! again without rounding in the rare case that the bound is too wide.
+//! A formula is written once, over [`Scalar`]. [`refine!`] runs it in `f64` with an error bound,
+//! and again without rounding in the rare case that the bound is too wide.
 
 use core::ops::{Add, Mul, Sub};
 

@@ -31,7 +31,8 @@ impl InfiniteLine {
         Self { anchor: Vec2::ZERO, normal: vec2(a, b), offset: c }
     }
 
-    /// The line through `point` that rises by `slope` for each unit of x. An infinite slope is upright.
+    /// The line through `point` that rises by `slope` for each unit of x. An infinite slope is
+    /// upright.
     pub fn from_point_and_slope(point: Vec2, slope: f32) -> Self {
         Self::new(point, if slope.is_infinite() { Vec2::Y } else { vec2(1.0, slope) })
     }

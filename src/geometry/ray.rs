@@ -6,7 +6,7 @@ use super::{
     Blocks, Filter, Owner, View, WallIndex,
     aperture::Aperture,
     sight::{Sight, Underfoot},
-    wall::is_usable,
+    wall::{Wall, is_usable},
 };
 
 /// Where a ray stopped.
@@ -37,22 +37,21 @@ impl<O: Owner> WallIndex<O> {
         let (start, end) =
             if from.to_array() < to.to_array() { (eye, target) } else { (target, eye) };
         let sight = Sight { index: self, filter, eye, target: Some(target), footing: None };
-        sight.first_stop(start, end, 1.0).map_or_else(
-            |Underfoot| {
-                let (mut near, mut far) = (Aperture::default(), Aperture::default());
-                near.aim(self, &View::from_point(from), None, filter, |_| true);
-                far.aim(self, &View::from_point(to), None, filter, |wall| {
-                    wall.blocks == Blocks::Both
-                });
-                near.blocker(target - eye).or(far.blocker(eye - target)).is_none()
-                    && matches!(
-                        Sight { footing: Some(&[&near, &far]), ..sight }
-                            .first_stop(start, end, 1.0),
-                        Ok(None)
-                    )
-            },
-            |stop| stop.is_none(),
-        )
+        if let Ok(stop) = sight.first_stop(start, end, 1.0) {
+            return stop.is_none();
+        }
+        let near = self.footing(from, filter, |_| true);
+        let far = self.footing(to, filter, |wall| wall.blocks == Blocks::Both);
+        let sight = Sight { footing: Some(&[&near, &far]), ..sight };
+        let starts_into_solid = near.blocker(target - eye).or(far.blocker(eye - target)).is_some();
+        !starts_into_solid && matches!(sight.first_stop(start, end, 1.0), Ok(None))
+    }
+
+    /// What a point stands on, of the walls that `counts` picks.
+    fn footing(&self, point: Vec2, filter: Filter<O>, counts: fn(&Wall<O>) -> bool) -> Aperture<O> {
+        let mut aperture = Aperture::default();
+        aperture.aim(self, &View::from_point(point), None, filter, counts);
+        aperture
     }
 
     /// The first wall that stops a ray, if it is nearer than `max_distance`, which may be infinite.
@@ -74,8 +73,7 @@ impl<O: Owner> WallIndex<O> {
         let stop = match sight.first_stop(eye, ahead, limit) {
             Ok(stop) => stop?,
             Err(Underfoot) => {
-                let mut near = Aperture::default();
-                near.aim(self, &View::from_point(ray.origin), None, filter, |_| true);
+                let near = self.footing(ray.origin, filter, |_| true);
                 if let Some(owner) = near.blocker(direction) {
                     return Some(RayHit {
                         owner,

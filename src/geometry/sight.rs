@@ -60,33 +60,35 @@ impl<O: Owner> Sight<'_, O> {
         }
 
         let mut has_met_footing = false;
-        self.index.along(
-            &Track::new(start, unit, 0.0),
-            limit * length,
-            Some(self.filter),
-            &mut |run, lane| {
-                let wall = self.index.wall(run, lane);
-                if self.is_underfoot(&wall) {
-                    has_met_footing = true;
-                } else if self.may_border_crack(&wall) {
-                    if wall.faces(self.eye) {
-                        line.touch(&wall, false);
-                    }
-                    let [a, b] = [wall.a, wall.b].map(|end| unit.perp_dot(end - start));
-                    let is_close = (a.abs() <= wall.slack) | (b.abs() <= wall.slack);
-                    if is_close
-                        | ((a - b) * (a - b) < GRAZING * GRAZING * wall.a.distance_squared(wall.b))
-                    {
-                        self.bridge_cracks(&wall, &mut line);
-                    }
-                }
-                line.stop().map(|stop| stop.at * length)
-            },
-        );
+        let track = Track::new(start, unit, 0.0);
+        self.index.along(&track, limit * length, Some(self.filter), &mut |run, lane| {
+            let wall = self.index.wall(run, lane);
+            if self.is_underfoot(&wall) {
+                has_met_footing = true;
+            } else {
+                self.meet(&wall, &mut line, unit);
+            }
+            line.stop().map(|stop| stop.at * length)
+        });
         if has_met_footing && self.footing.is_none() {
             Err(Underfoot)
         } else {
             Ok(line.stop().copied())
+        }
+    }
+
+    /// Lets the line, whose direction is `unit`, meet a wall and any crack that it passes beside
+    /// it.
+    #[inline]
+    fn meet(&self, wall: &Wall<O>, line: &mut SightLine<O>, unit: DVec2) {
+        if wall.faces(self.eye) {
+            line.touch(wall, false);
+        }
+        let [a, b] = [wall.a, wall.b].map(|end| unit.perp_dot(end - line.start));
+        let passes_end = (a.abs() <= wall.slack) | (b.abs() <= wall.slack);
+        let grazes = (a - b).powi(2) < GRAZING * GRAZING * wall.a.distance_squared(wall.b);
+        if (passes_end | grazes) && self.may_border_crack(wall) {
+            self.bridge_cracks(wall, line);
         }
     }
 
@@ -137,7 +139,8 @@ impl<O: Owner> SightLine<O> {
     fn touch(&mut self, wall: &Wall<O>, is_bridge: bool) {
         let (a, b) = (orient(self.start, self.end, wall.a), orient(self.start, self.end, wall.b));
         let start = orient(wall.a, wall.b, self.start);
-        // A wall ahead that runs from the line's right to its left has the line's start on its left.
+        // A wall ahead that runs from the line's right to its left has the line's start on its
+        // left.
         if same_side(a, b) || !same_side(start, b - a) {
             return;
         }

@@ -19,7 +19,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Stage::Detect, level::veto_the_unlit.in_set(Veto));
 }
 
-/// Makes a [`Viewer`] a light, which shines on all that it sees. With a field of view it is a spot light.
+/// Makes a [`Viewer`] a light, which shines on all that it sees. With a field of view it is a spot
+/// light.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -33,9 +34,9 @@ pub(crate) fn plugin(app: &mut App) {
 /// # }
 /// ```
 ///
-/// Its strength at distance `d` is `intensity × (1 − d / range)^falloff`. Like a wall, a light takes
-/// no notice of `Visibility`; to put it out, set its intensity to zero. Without a `Viewer` of your
-/// own, it has a range of 300.
+/// Its strength at distance `d` is `intensity × (1 − d / range)^falloff`. Like a wall, a light
+/// takes no notice of `Visibility`; to put it out, set its intensity to zero. Without a `Viewer` of
+/// your own, it has a range of 300.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Viewer = Viewer::default().with_range(300.0), ReachesAll)]

@@ -1,6 +1,7 @@
 //! Keeps the roster in step with which entities are occluders, and what sources they have.
 //!
-//! Observers do the noticing: `RemovedComponents` expires between fixed steps, and misses `Disabled`.
+//! Observers do the noticing: `RemovedComponents` expires between fixed steps, and misses
+//! `Disabled`.
 
 use bevy::{
     ecs::{

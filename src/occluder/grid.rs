@@ -8,8 +8,8 @@ use crate::geometry::Grid;
 /// A grid of solid and empty cells, to build and dig cell by cell.
 ///
 /// Cell (0, 0) has its lowest corner at the entity's origin, and the rest run along +X and +Y. Runs
-/// of cells merge into long walls. Changing a cell costs the same in a grid of any size, and a clone
-/// shares its cells with the original until one of them changes.
+/// of cells merge into long walls. Changing a cell costs the same in a grid of any size, and a
+/// clone shares its cells with the original until one of them changes.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -106,7 +106,8 @@ mod stored {
 
     use super::*;
 
-    /// A grid as it is written down: a row of text for each row of cells, `#` for solid and `.` for empty.
+    /// A grid as it is written down: a row of text for each row of cells, `#` for solid and `.` for
+    /// empty.
     #[derive(Serialize, Deserialize)]
     #[serde(rename = "OccluderGrid", deny_unknown_fields)]
     struct Stored {

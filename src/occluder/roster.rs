@@ -178,7 +178,8 @@ impl Roster {
         self.warn(entity, mistake);
     }
 
-    /// Takes away the geometry of an occluder whose asset is not there yet. It is due again next time.
+    /// Takes away the geometry of an occluder whose asset is not there yet. It is due again next
+    /// time.
     #[cfg(feature = "render")]
     pub(super) fn wait(&mut self, entity: Entity) {
         self.withdraw(entity);

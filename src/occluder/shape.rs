@@ -23,8 +23,9 @@ const MAX_SIDES: u32 = 1 << 14;
 /// let pillar = OccluderShape::from(Circle::new(12.));
 /// ```
 ///
-/// Each of Bevy's bounded 2D primitives converts to one. [`Segment2d`], [`Polyline2d`] and [`Arc2d`]
-/// are thin, and the rest are filled. A curve has 64 walls for each whole turn, with their ends on it.
+/// Each of Bevy's bounded 2D primitives converts to one. [`Segment2d`], [`Polyline2d`] and
+/// [`Arc2d`] are thin, and the rest are filled. A curve has 64 walls for each whole turn, with
+/// their ends on it.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Occluder, Transform)]

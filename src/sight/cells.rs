@@ -12,7 +12,8 @@ use crate::geometry::{Fill, Grid, Region};
 /// through a cell's corner then does not show the cell, however it was rounded.
 const MARGIN: f64 = 1.0 / 256.0;
 
-/// `to_world` places the cells, each of which is a unit square with its coordinates as its lowest corner.
+/// `to_world` places the cells, each of which is a unit square with its coordinates as its lowest
+/// corner.
 pub(super) fn cells_in_view(
     region: &Region<Entity>,
     owner: Entity,
@@ -86,7 +87,8 @@ impl CellView<'_> {
         self.region.overlaps_paths(Fill::EvenOdd, || [corners])
     }
 
-    /// The cells behind each of the grid's walls that is seen, and behind each corner where two meet.
+    /// The cells behind each of the grid's walls that is seen, and behind each corner where two
+    /// meet.
     fn wall_cells(&self, owner: Entity) -> Vec<IVec2> {
         let (eye, mut cells) = (self.place(DVec2::ZERO), Vec::new());
         for (previous, cone) in

@@ -55,7 +55,8 @@ pub struct Spotted {
     pub target: Entity,
 }
 
-/// A viewer has ceased to see a target. It is triggered on the viewer, and bubbles to its ancestors.
+/// A viewer has ceased to see a target. It is triggered on the viewer, and bubbles to its
+/// ancestors.
 ///
 /// That includes either of them being despawned or disabled, or losing its component. For a viewer
 /// the event comes at once, and for a target on the next run.
@@ -192,7 +193,8 @@ fn lose_all(world: &mut DeferredWorld, viewer: Entity) {
     .collect();
     world.commands().queue(move |world: &mut World| {
         for target in targets {
-            // Bubbling stops at an entity that no longer exists, so it is taken up again from there.
+            // Bubbling stops at an entity that no longer exists, so it is taken up again from
+            // there.
             let mut rest = lineage.iter();
             while let Some(&entity) = rest.next() {
                 let (mut event, mut trigger) = (LostSight { entity, viewer, target }, default());

@@ -98,11 +98,11 @@ impl LineOfSight<'_, '_> {
         region
     }
 
-    /// The cells of a grid that a region sees, row by row, as a roguelike draws them: floor of which
-    /// any part is seen, the wall cells that end its sight, and the corners of rooms.
+    /// The cells of a grid that a region sees, row by row, as a roguelike draws them: floor of
+    /// which any part is seen, the wall cells that end its sight, and the corners of rooms.
     ///
-    /// `grid` is an occluder with an [`OccluderGrid`](crate::OccluderGrid) or a square tile map. For
-    /// any other entity the list is empty.
+    /// `grid` is an occluder with an [`OccluderGrid`](crate::OccluderGrid) or a square tile map.
+    /// For any other entity the list is empty.
     pub fn cells_in_view(&self, region: &Region<Entity>, grid: Entity) -> Vec<UVec2> {
         let placed = self.bodies.roster.get(grid).and_then(|record| record.cells());
         placed

@@ -79,7 +79,8 @@ impl SightTarget {
     }
 }
 
-/// The team that a [`Viewer`](crate::Viewer) shares its sight with. A viewer without one is on none.
+/// The team that a [`Viewer`](crate::Viewer) shares its sight with. A viewer without one is on
+/// none.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[reflect(Component, Default, Clone, Hash, PartialEq)]
 pub struct SightTeam(pub u32);

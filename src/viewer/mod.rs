@@ -58,7 +58,8 @@ pub struct Viewer {
     /// Occluders that do not block it.
     #[entities]
     pub ignored: Vec<Entity>,
-    /// A bit mask of the [layers of targets](crate::SightTarget::layers) that it looks for. All by default.
+    /// A bit mask of the [layers of targets](crate::SightTarget::layers) that it looks for. All by
+    /// default.
     pub target_layers: u32,
 }
 

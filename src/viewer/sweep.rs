@@ -5,7 +5,7 @@ use bevy::{ecs::batching::BatchingStrategy, prelude::*, utils::Parallel};
 use super::{Viewer, VisibleRegion, body::Bodies, region::Basis};
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
-    geometry::{Filter, Region, Sweeper, ViewFault},
+    geometry::{Filter, Region, Sweeper, View, ViewFault},
     occluder::Walls,
 };
 
@@ -25,49 +25,22 @@ pub(super) fn sweep_viewers(
     mut scratch: Local<Parallel<Scratch>>,
     mut tally: ResMut<Tally>,
 ) {
-    let Walls { index, changes } = &*walls;
     // Viewers differ a lot in cost, so each thread takes several small batches.
     let batches = BatchingStrategy::new().batches_per_thread(8).min_batch_size(4);
     viewers.par_iter_mut().batching_strategy(batches).for_each_init(
         || scratch.borrow_local_mut(),
         |scratch, (entity, viewer, transform, mut visible)| {
-            let Scratch { sweeper, region: candidate, ignored, sweeps } = &mut **scratch;
             let view = viewer.view(transform);
-            ignored.clone_from(&viewer.ignored);
-            bodies.collect(index, entity, view.eye, ignored);
-            let filter = Filter::default().with_layers(viewer.layers).with_ignored(ignored);
-
-            let mut sweep = |region: &mut Region<Entity>| {
-                sweeper.sweep(index, &view, filter, region);
-                *sweeps += 1;
-            };
-
-            let VisibleRegion { region, basis } = visible.bypass_change_detection();
-            let is_current = basis.good_for_round.replace(changes.round + 1) == Some(changes.round);
-            let has_changed = if let Some(fault) = view.fault() {
-                basis.warn_once(entity, fault);
-                basis.view = view;
-                core::mem::take(region) != Region::default()
-            } else if !is_current
-                || (&basis.view, basis.layers, &basis.ignored) != (&view, viewer.layers, &*ignored)
-            {
-                (basis.view, basis.layers) = (view, viewer.layers);
-                basis.ignored.clone_from(ignored);
-                sweep(region);
-                true
-            } else if !changes.is_empty()
-                && changes.may_affect(region, *basis.bounds.get_or_insert_with(|| region.bounds()))
-            {
-                sweep(candidate);
-                let differs = candidate.cones != region.cones;
-                region.cones.clone_from(&candidate.cones);
-                region.stands_on_wall = candidate.stands_on_wall;
-                differs
-            } else {
-                false
-            };
-            if has_changed {
-                basis.bounds = None;
+            scratch.ignored.clone_from(&viewer.ignored);
+            bodies.collect(&walls.index, entity, view.eye, &mut scratch.ignored);
+            if scratch.update(
+                &walls,
+                entity,
+                view,
+                viewer.layers,
+                visible.bypass_change_detection(),
+            ) {
+                visible.basis.bounds = None;
                 visible.set_changed();
             }
         },
@@ -78,6 +51,47 @@ pub(super) fn sweep_viewers(
 
 pub(super) fn end_round(mut walls: ResMut<Walls>) {
     walls.changes.next_round();
+}
+
+impl Scratch {
+    /// Sweeps a viewer if there is a reason to, and says whether its region has changed.
+    fn update(
+        &mut self,
+        Walls { index, changes }: &Walls,
+        entity: Entity,
+        view: View,
+        layers: u32,
+        VisibleRegion { region, basis }: &mut VisibleRegion,
+    ) -> bool {
+        let is_current = basis.good_for_round.replace(changes.round + 1) == Some(changes.round);
+        if let Some(fault) = view.fault() {
+            basis.warn_once(entity, fault);
+            basis.view = view;
+            return core::mem::take(region) != Region::default();
+        }
+        let filter = Filter::default().with_layers(layers).with_ignored(&self.ignored);
+        if !is_current
+            || (view, layers, &self.ignored) != (basis.view, basis.layers, &basis.ignored)
+        {
+            (basis.view, basis.layers) = (view, layers);
+            basis.ignored.clone_from(&self.ignored);
+            self.sweeper.sweep(index, &view, filter, region);
+            self.sweeps += 1;
+            return true;
+        }
+        if changes.is_empty()
+            || !changes.may_affect(region, *basis.bounds.get_or_insert_with(|| region.bounds()))
+        {
+            return false;
+        }
+        // A wall has changed nearby, but perhaps not one that is seen.
+        self.sweeper.sweep(index, &view, filter, &mut self.region);
+        self.sweeps += 1;
+        let differs = self.region.cones != region.cones;
+        region.cones.clone_from(&self.region.cones);
+        region.stands_on_wall = self.region.stands_on_wall;
+        differs
+    }
 }
 
 impl Basis {

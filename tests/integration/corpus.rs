@@ -1,4 +1,5 @@
-//! Scenes and real maps with exact answers. They are not part of the project: see `docs/testing.md`.
+//! Scenes and real maps with exact answers. They are not part of the project: see
+//! `docs/testing.md`.
 
 use std::path::PathBuf;
 

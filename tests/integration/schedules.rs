@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{
-    ecs::schedule::{LogLevel, ScheduleBuildSettings},
+    ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel},
     prelude::*,
     time::TimeUpdateStrategy,
 };
@@ -99,7 +99,10 @@ fn a_region_that_is_put_back_by_a_rollback_is_swept_again() {
 
 #[test]
 fn no_two_systems_are_in_an_ambiguous_order() {
-    for mut app in [app(), fixed_app()] {
+    for schedule in [PostUpdate.intern(), FixedPostUpdate.intern()] {
+        let mut app = app_with(VisibilityPlugin::in_schedule(schedule));
+        app.insert_resource(Time::<Fixed>::from_duration(STEP));
+        app.add_plugins((SightLightPlugin, FogOfWarPlugin));
         let strict = ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() };
         app.configure_schedules(strict);
         assert_each_change_shows(&mut app, |app| {

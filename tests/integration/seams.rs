@@ -1,4 +1,5 @@
-//! Rules 2 and 3 where they are hardest: on edges and in seams, with limited views and one-way walls.
+//! Rules 2 and 3 where they are hardest: on edges and in seams, with limited views and one-way
+//! walls.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -79,7 +80,8 @@ fn no_viewer_on_the_grid_lines_of_a_closed_corridor_sees_out_of_it() {
             let tile = app.spawn((square(0.1), at(centre.x, centre.y), ChildOf(parent)));
             way.map(|way| app.entity(tile).insert(way).id());
         }
-        // A viewer on the edge of a barrel may be on a seam between two, and so look along it from inside.
+        // A viewer on the edge of a barrel may be on a seam between two, and so look along it from
+        // inside.
         let inset = u32::from(depth > 0.);
         let eyes = crate::sources::grid::cells(uvec2(7, 3) - 2 * inset)
             .map(|eye| (eye + inset + 2).as_vec2() * 0.05);

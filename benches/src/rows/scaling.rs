@@ -52,12 +52,15 @@ pub fn worst_case(_: &Bench) {
     let around = |place: u32, count: u32| {
         Vec2::from_angle((place % count) as f32 / count as f32 * TAU) * 1000.0
     };
-    let scenes: [(&str, &dyn Fn(u32, u32, &mut Rng) -> [Vec2; 2]); 3] = [
+    let scattered = |rng: &mut Rng, length: f32| {
+        let start = vec2(rng.f32(), rng.f32()) * 2000.0 - 1000.0;
+        [start, start + Vec2::from_angle(rng.f32() * TAU) * length]
+    };
+    let scenes: [(&str, &dyn Fn(u32, u32, &mut Rng) -> [Vec2; 2]); 4] = [
         ("in a ring", &|place, count, _| [around(place, count), around(place + 1, count)]),
-        ("that are short and at random", &|_, count, rng| {
-            let start = vec2(rng.f32(), rng.f32()) * 2000.0 - 1000.0;
-            // So short that a good share of them is seen.
-            [start, start + Vec2::from_angle(rng.f32() * TAU) * 4000.0 / count as f32]
+        ("at random, 5 long in a square of 2,000", &|_, _, rng| scattered(rng, 5.0)),
+        ("at random, so short that most are seen", &|_, count, rng| {
+            scattered(rng, 4000.0 / count as f32)
         }),
         ("that are long, cross, and are all seen", &|place, count, _| {
             let foot = around(place, count);

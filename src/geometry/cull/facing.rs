@@ -16,7 +16,8 @@ const MAX_BOUNDARIES: usize = 8;
 enum Boundary<O> {
     /// A shape that is one simple loop.
     Shape(u32),
-    /// All the shapes of an owner whose surface [is a partition](crate::geometry::Surface::is_partition).
+    /// All the shapes of an owner whose surface [is a
+    /// partition](crate::geometry::Surface::is_partition).
     Owner(O),
 }
 

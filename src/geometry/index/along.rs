@@ -29,7 +29,8 @@ impl Track {
         Self { from: from.as_vec2(), unit: unit.as_vec2(), inverse, width: width as f32 }
     }
 
-    /// A bit for each child that the line enters within `limit`, and the distances at which it does.
+    /// A bit for each child that the line enters within `limit`, and the distances at which it
+    /// does.
     #[inline(always)]
     fn entries<S: Simd>(&self, simd: S, node: &Node, limit: f32) -> (u32, [f32; WIDTH]) {
         let x0 =

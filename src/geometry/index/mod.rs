@@ -90,7 +90,8 @@ impl<O: Owner> WallIndex<O> {
         self.walls_of(shape.0).map(|wall| Segment2d::new(wall.a.as_vec2(), wall.b.as_vec2()))
     }
 
-    /// Whether `point` is inside a filled shape whose paths are closed, and not within slack of its edge.
+    /// Whether `point` is inside a filled shape whose paths are closed, and not within slack of its
+    /// edge.
     pub fn encloses(&self, shape: &ShapeId, point: Vec2) -> bool {
         self.holds(shape.0, point)
     }

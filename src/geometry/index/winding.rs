@@ -80,8 +80,8 @@ fn may_touch_itself(path: &[Vec2]) -> bool {
 }
 
 impl<O: Owner> WallIndex<O> {
-    /// Whether `eye` is on the left of the boundary that `near` is part of, or `None` if it is on it.
-    /// `belongs` picks the boundary's runs, which must never cross.
+    /// Whether `eye` is on the left of the boundary that `near` is part of, or `None` if it is on
+    /// it. `belongs` picks the boundary's runs, which must never cross.
     pub(crate) fn is_left_of(
         &self,
         eye: DVec2,

@@ -205,7 +205,8 @@ impl Output<'_> {
         }
     }
 
-    /// Adds the part of a span between two bearings, which may be stops, or lengthens the last part.
+    /// Adds the part of a span between two bearings, which may be stops, or lengthens the last
+    /// part.
     #[inline(always)]
     fn push(&mut self, span: u32, [from, to]: [BearingId; 2], [start, stop]: [Option<usize>; 2]) {
         let span = self.spans[span as usize];

@@ -168,7 +168,8 @@ impl<O: Owner> Sweeper<O> {
         }
     }
 
-    /// Adds a bridge over each crack that the region has slipped through, and says if there were any.
+    /// Adds a bridge over each crack that the region has slipped through, and says if there were
+    /// any.
     fn bridge_cracks(
         &mut self,
         index: &WallIndex<O>,

@@ -19,7 +19,8 @@ use crate::geometry::{
     turn::FULL_TURN,
 };
 
-/// Beside a shutter a cone's pinch is unknown, so there any cone of a smaller turn than this is tested.
+/// Beside a shutter a cone's pinch is unknown, so there any cone of a smaller turn than this is
+/// tested.
 const SHUTTERED_SLIVER: f64 = 1.0 / 256.0;
 
 /// Calls `probe` with each direction that is in doubt, and how far the region goes in it.

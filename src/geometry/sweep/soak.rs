@@ -99,37 +99,36 @@ impl<O: Owner> Sweeper<O> {
             };
             wall.owner == owner && is_on(first) && is_on(last)
         };
+        let is_behind = |end: DVec2| orient(first, last, end) <= 0.0;
+        // A wall that sight came through stops nothing, nor does a solid that overlaps this one.
+        let can_stop = |wall: &Wall<O>| {
+            !wall.carries(eye)
+                && (wall.owner == owner || (wall.fill == Fill::None && wall.faces(eye)))
+        };
         let mut has_solid_behind = |wall: &Wall<O>, run: &Run| match wall.fill {
             Fill::None => false,
             Fill::Left => orient(wall.a, wall.b, eye) < 0.0,
-            // The first wall of a shape leads into it, unless the eye is inside. On its edge, it is not.
+            // The first wall of a shape leads into it, unless the eye is inside. On its edge, it is
+            // not.
             Fill::EvenOdd => {
                 let known = inside.filter(|(shape, _)| *shape == run.shape);
-                let is_within = || walls.holds(run.shape, view.eye);
-                !inside.insert(known.unwrap_or_else(|| (run.shape, is_within()))).1
+                let ask = || (run.shape, walls.holds(run.shape, view.eye));
+                !inside.insert(known.unwrap_or_else(ask)).1
             }
         };
         let mut has_front = false;
-        walls.runs_in(
-            sides.iter().fold(Rect::EMPTY, |all, side| all.union_point(side.as_vec2())),
-            |run| {
-                for wall in walls.walls_in(run) {
-                    // A wall that sight came through stops nothing, nor does a solid that overlaps this one.
-                    let is_behind = orient(first, last, wall.a).min(orient(first, last, wall.b))
-                        <= 0.0
-                        || is_front(&wall);
-                    let was_passed = !walls.admits(run, filter)
-                        || wall.carries(eye)
-                        || (wall.owner != owner && (wall.fill != Fill::None || !wall.faces(eye)));
-                    if !has_front && !was_passed && is_front(&wall) && has_solid_behind(&wall, run)
-                    {
-                        has_front = true;
-                    } else if is_behind && !was_passed {
-                        self.envelope.add_wall(&mut self.faces, &wall);
-                    }
+        let area = sides.iter().fold(Rect::EMPTY, |all, side| all.union_point(side.as_vec2()));
+        walls.runs_in(area, |run| {
+            for wall in
+                walls.walls_in(run).filter(|wall| walls.admits(run, filter) && can_stop(wall))
+            {
+                if !has_front && is_front(&wall) && has_solid_behind(&wall, run) {
+                    has_front = true;
+                } else if is_behind(wall.a) || is_behind(wall.b) || is_front(&wall) {
+                    self.envelope.add_wall(&mut self.faces, &wall);
                 }
-            },
-        );
+            }
+        });
         if has_front {
             self.envelope.sweep(&mut self.faces);
         }

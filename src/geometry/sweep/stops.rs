@@ -82,7 +82,8 @@ impl Stops {
         }
     }
 
-    /// Settles the order of bearings that the keys cannot tell apart, and makes equal ones one stop.
+    /// Settles the order of bearings that the keys cannot tell apart, and makes equal ones one
+    /// stop.
     fn merge_ties<O: Owner>(&mut self, faces: &Faces<O>) {
         let bearing = |key: u64| BearingId(key as u32);
         let close = u64::from(step(TURN_ERROR) + 2) << 32;

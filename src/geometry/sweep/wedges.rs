@@ -1,4 +1,5 @@
-//! The quick pass of a sweep: the front span of each wedge between two stops, wherever that is clear.
+//! The quick pass of a sweep: the front span of each wedge between two stops, wherever that is
+//! clear.
 
 use core::ops::Range;
 
@@ -43,7 +44,8 @@ pub(super) struct Wedges {
 pub(super) struct Crowded;
 
 impl Wedges {
-    /// Finds the front among `some` of the spans where it is clear, and the claims on each other wedge.
+    /// Finds the front among `some` of the spans where it is clear, and the claims on each other
+    /// wedge.
     #[inline(never)]
     pub fn rasterize<O: Owner>(
         &mut self,

@@ -1,8 +1,8 @@
 //! Sized figures, against an oracle that knows no cones.
 //!
 //! The nearest wall and the figure's near edge can change order only in a few directions: toward an
-//! end of a wall, a corner or a tangent of the figure, or where any two of these or the range cross.
-//! One ray between each two of those directions settles the question.
+//! end of a wall, a corner or a tangent of the figure, or where any two of these or the range
+//! cross. One ray between each two of those directions settles the question.
 
 use core::f64::consts::TAU;
 

@@ -42,7 +42,8 @@ fn shared(first: Operand, second: Operand) -> Option<[f64; 2]> {
     (apart.perp_dot(first.along) == 0 && low <= high).then_some([low, high])
 }
 
-/// Intersects two operands, moved by `shift` and then scaled by a power of two, and checks the outcome.
+/// Intersects two operands, moved by `shift` and then scaled by a power of two, and checks the
+/// outcome.
 pub fn check(first: Operand, second: Operand, scale: f32, shift: i64) {
     let place = |point: DVec2| (point + shift as f64).as_vec2() * scale;
     if first.along == I64Vec2::ZERO || second.along == I64Vec2::ZERO {

@@ -4,7 +4,8 @@ use bevy::{
     asset::UntypedAssetId, camera::visibility::RenderLayers, prelude::*, sprite_render::Material2d,
 };
 
-/// How a [`Viewer`](crate::Viewer)'s cones are drawn. A viewer without one has the default, a pale glow.
+/// How a [`Viewer`](crate::Viewer)'s cones are drawn. A viewer without one has the default, a pale
+/// glow.
 ///
 /// The mesh has UVs. The eye is at (0.5, 0.5), and the range, or with no range the farthest point,
 /// is 0.5 from it. They are aligned with the world, with v running down.
@@ -79,12 +80,14 @@ impl<C: Into<Color>> From<C> for ConeMesh {
     }
 }
 
-/// On a [`Viewer`](crate::Viewer), stops its cones from being drawn. It then has no child and no mesh.
+/// On a [`Viewer`](crate::Viewer), stops its cones from being drawn. It then has no child and no
+/// mesh.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default, Clone)]
 pub struct NoConeMesh;
 
-/// Marks the child of a [`Viewer`](crate::Viewer) that has the `Mesh2d` of its cones. The plugin owns that entity.
+/// Marks the child of a [`Viewer`](crate::Viewer) that has the `Mesh2d` of its cones. The plugin
+/// owns that entity.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default, Clone)]
 pub struct ConeMeshChild;

@@ -4,8 +4,8 @@ use bevy::{camera::visibility::RenderLayers, prelude::*, render::render_resource
 
 use crate::SightTeam;
 
-/// On a `Camera2d`, multiplies its picture by the ambient light plus every [`SightLight`](crate::SightLight).
-/// UI and gizmos stay unlit.
+/// On a `Camera2d`, multiplies its picture by the ambient light plus every
+/// [`SightLight`](crate::SightLight). UI and gizmos stay unlit.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -90,7 +90,8 @@ impl From<SightTeam> for CameraFog {
 }
 
 impl CameraFog {
-    /// Sets the colours of what is [`explored`](Self::explored) and what is [`unknown`](Self::unknown).
+    /// Sets the colours of what is [`explored`](Self::explored) and what is
+    /// [`unknown`](Self::unknown).
     pub fn with_colors(self, explored: impl Into<Color>, unknown: impl Into<Color>) -> Self {
         Self { explored: explored.into(), unknown: unknown.into(), ..self }
     }
@@ -101,7 +102,8 @@ impl CameraFog {
     }
 }
 
-/// Keeps an image up to date with a team's sight, for your own shaders or a minimap. It needs no camera.
+/// Keeps an image up to date with a team's sight, for your own shaders or a minimap. It needs no
+/// camera.
 ///
 /// | Channel | Is one where |
 /// |---|---|

@@ -1,4 +1,5 @@
-//! Real frames, read back and checked pixel by pixel. They need a Vulkan driver; Mesa's software one will do.
+//! Real frames, read back and checked pixel by pixel. They need a Vulkan driver; Mesa's software
+//! one will do.
 
 mod cones;
 mod fog;

@@ -10,7 +10,8 @@ use super::studio::Studio;
 use crate::harness::*;
 
 impl Studio {
-    /// Calls `check` with the name and the cameras of each setup in turn. `settings` goes on each camera.
+    /// Calls `check` with the name and the cameras of each setup in turn. `settings` goes on each
+    /// camera.
     pub fn for_each_setup(
         &mut self,
         settings: impl Bundle + Clone,

@@ -1,4 +1,5 @@
-//! A layer that is tagged. Its tiles are entities, so each is followed as it comes, changes and goes.
+//! A layer that is tagged. Its tiles are entities, so each is followed as it comes, changes and
+//! goes.
 
 use bevy::{
     ecs::{entity::EntityHashMap, entity_disabling::Disabled},

@@ -12,7 +12,8 @@ use crate::{
     occluder::{Occluder, Roster, mistake::Mistake},
 };
 
-/// A `rect` that scrolls would fill the cache for ever, so past this many frames an image starts anew.
+/// A `rect` that scrolls would fill the cache for ever, so past this many frames an image starts
+/// anew.
 const MAX_CACHED_FRAMES: usize = 4096;
 
 pub(super) fn plugin(app: &mut App) {

@@ -12,7 +12,8 @@ const TOLERANCE: f64 = 1.0;
 
 /// The outline within `frame`, in pixels of the image, or `None` if they cannot be read.
 pub(super) fn trace(image: &Image, frame: URect) -> Option<Outline> {
-    // Such an image has its data until it is first drawn, but what it blocks must not depend on that.
+    // Such an image has its data until it is first drawn, but what it blocks must not depend on
+    // that.
     if !image.asset_usage.contains(RenderAssetUsages::MAIN_WORLD) {
         return None;
     }

@@ -1,7 +1,8 @@
 //! The render world's side of light and fog.
 //!
-//! Before any camera is drawn, [`maps`] draws every map. For a camera that has some, [`phase`] takes
-//! its transparent items out of Bevy's hands, and [`compose`] draws them with the maps in between.
+//! Before any camera is drawn, [`maps`] draws every map. For a camera that has some, [`phase`]
+//! takes its transparent items out of Bevy's hands, and [`compose`] draws them with the maps in
+//! between.
 
 mod compose;
 mod maps;
