@@ -40,12 +40,17 @@ pub(crate) fn turn_between(from: f64, to: f64) -> f64 {
 }
 
 /// The corners that bound a box's silhouette, counter-clockwise, unless the box holds the origin.
+#[inline]
 pub(crate) fn silhouette([min, max]: [DVec2; 2]) -> Option<[DVec2; 2]> {
-    let nearest = DVec2::ZERO.max(min).min(max);
-    let corners = [min, max, min.with_y(max.y), min.with_x(max.x)].into_iter();
-    // All of the box is ahead of its nearest point, so slopes about that order the corners.
-    let slope = |corner: &DVec2| nearest.perp_dot(*corner) / nearest.dot(*corner);
-    let order = |a: &DVec2, b: &DVec2| slope(a).total_cmp(&slope(b));
-    let is_outside = nearest != DVec2::ZERO && (max - min).is_finite();
-    is_outside.then(|| Some([corners.clone().min_by(order)?, corners.max_by(order)?]))?
+    let (is_past, is_short) = (min.cmpgt(DVec2::ZERO), max.cmplt(DVec2::ZERO));
+    let facing = DVec2::select(is_past, min, max);
+    // Along each axis, the sides at which it starts and stops.
+    let sides = |axis: usize, is_rising: bool, is_falling: bool| match (is_rising, is_falling) {
+        (true, _) => [min[axis], max[axis]],
+        (_, true) => [max[axis], min[axis]],
+        _ => [facing[axis]; 2],
+    };
+    let (x, y) = (sides(0, is_short.y, is_past.y), sides(1, is_past.x, is_short.x));
+    let is_outside = (is_past | is_short).any() && (max - min).is_finite();
+    is_outside.then(|| [0, 1].map(|end| DVec2::new(x[end], y[end])))
 }

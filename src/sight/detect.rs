@@ -5,7 +5,12 @@
 
 use core::ops::ControlFlow;
 
-use bevy::{prelude::*, utils::Parallel};
+use bevy::{
+    math::FloatOrd,
+    prelude::*,
+    tasks::{ComputeTaskPool, ParallelSliceMut, TaskPool},
+    utils::Parallel,
+};
 use smallvec::SmallVec;
 
 use super::{SightFilter, SightTarget, figure::Figure};
@@ -16,6 +21,10 @@ use crate::{
     plane::Planar,
     viewer::Bodies,
 };
+
+/// About this many regions stay in the processor's cache, in whatever order they are read.
+const CACHED_REGIONS: usize = 128;
+const TARGETS_PER_TASK: usize = 512;
 
 /// The viewers whose regions a target is in, in order, each with whether it is still to be told.
 /// It is empty between runs.
@@ -44,47 +53,72 @@ pub(super) fn find_targets(
     if targets.is_empty() {
         return;
     }
-    let lookers = viewers.iter().filter(|(_, viewer, reaches_all, region)| {
-        (viewer.target_layers != 0 || *reaches_all) && !region.is_empty()
-    });
-    let lookers: Vec<_> = lookers
-        .map(|(entity, viewer, reaches_all, region)| {
-            (entity, viewer.target_layers, reaches_all, region)
+    let lookers: Vec<_> = viewers
+        .iter()
+        .map(|(entity, viewer, reaches_all, region)| Looker {
+            entity,
+            layers: viewer.target_layers,
+            reaches_all,
+            region,
         })
+        .filter(|looker| (looker.layers != 0 || looker.reaches_all) && !looker.region.is_empty())
         .collect();
     let world = Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(MAX_COORDINATE));
-    let tree: Tree = lookers.iter().map(|(.., region)| region.bounds().intersect(world)).collect();
+    let boxes: Vec<_> =
+        lookers.iter().map(|looker| looker.region.bounds().intersect(world)).collect();
+    let tree: Tree = boxes.iter().copied().collect();
 
-    targets.par_iter_mut().for_each_init(
-        || scratch.borrow_local_mut(),
-        |scratch, (entity, target, transform, mut in_view_of)| {
-            let Scratch { outlines, body, second_look } = &mut **scratch;
-            let figure =
-                Figure::new(entity, target.shape, transform.planar(), &bodies.roster, outlines);
-            body.clear();
-            bodies.collect(&walls.index, entity, transform.position(), body);
-            // A body may end a region well short of the target that is inside it.
-            let area = figure.bounds();
-            let search =
-                body.iter().fold(area, |all, part| all.union(bodies.bounds(&walls.index, *part)));
+    let find = |scratch: &mut Scratch, target: &mut Target| {
+        let (entity, target, transform, ref mut in_view_of) = *target;
+        let Scratch { outlines, body, second_look } = scratch;
+        let figure =
+            Figure::new(entity, target.shape, transform.planar(), &bodies.roster, outlines);
+        body.clear();
+        bodies.collect(&walls.index, entity, transform.position(), body);
+        // A body may end a region well short of the target that is inside it.
+        let area = figure.bounds();
+        let search =
+            body.iter().fold(area, |all, part| all.union(bodies.bounds(&walls.index, *part)));
 
-            let _ = tree.overlapping(search, |looker, _| {
-                let (viewer, layers, reaches_all, region) = lookers[looker as usize];
-                let mut is_seen = || {
-                    figure.is_in(region)
-                        || second_look
-                            .past(body, &walls.index, region, area)
-                            .is_some_and(|region| figure.is_in(region))
-                };
-                let looks = layers & target.layers != 0 && viewer != entity;
-                if (looks || reaches_all) && is_seen() {
-                    in_view_of.0.push((viewer, looks));
-                }
-                ControlFlow::Continue(())
-            });
-            in_view_of.0.sort_unstable();
-        },
-    );
+        let _ = tree.overlapping(search, |looker, _| {
+            let Looker { entity: viewer, layers, reaches_all, region } = lookers[looker as usize];
+            let looks = layers & target.layers != 0 && viewer != entity;
+            let is_in = |region: &Region<Entity>| figure.is_in(region, area);
+            if (looks || reaches_all)
+                && (is_in(region)
+                    || second_look.past(body, &walls.index, region, area).is_some_and(is_in))
+            {
+                in_view_of.0.push((viewer, looks));
+            }
+            ControlFlow::Continue(())
+        });
+        in_view_of.0.sort_unstable();
+    };
+
+    let mut targets: Vec<Target> = targets.iter_mut().collect();
+    if lookers.len() > CACHED_REGIONS {
+        // Strip by strip, so that one target finds in the cache the regions that the last one read.
+        let strip = boxes.iter().map(Rect::height).sum::<f32>() / boxes.len() as f32;
+        targets.sort_by_cached_key(|(_, _, transform, _)| {
+            let Vec2 { x, y } = transform.position();
+            ((y / strip) as i32, FloatOrd(x))
+        });
+    }
+    let pool = ComputeTaskPool::get_or_init(TaskPool::default);
+    targets.par_chunk_map_mut(pool, TARGETS_PER_TASK, |_, targets| {
+        let mut scratch = scratch.borrow_local_mut();
+        targets.iter_mut().for_each(|target| find(&mut scratch, target));
+    });
+}
+
+type Target<'a> = (Entity, &'a SightTarget, &'a GlobalTransform, Mut<'a, InViewOf>);
+
+#[derive(Clone, Copy)]
+struct Looker<'a> {
+    entity: Entity,
+    layers: u32,
+    reaches_all: bool,
+    region: &'a VisibleRegion,
 }
 
 #[derive(Default)]

@@ -81,9 +81,10 @@ impl<'a> Figure<'a> {
         let add = |all: Rect, point: &Vec2| all.union_point(*point);
         match self {
             &Self::Point(point) => Rect { min: point, max: point },
-            &Self::Circle(center, Circle { radius }) => {
-                Rect { min: center - radius.max(0.0), max: center + radius.max(0.0) }
-            }
+            &Self::Circle(center, Circle { radius }) => Rect {
+                min: (center - radius.max(0.0)).map(f32::next_down),
+                max: (center + radius.max(0.0)).map(f32::next_up),
+            },
             Self::Parallelogram(corners) => corners.iter().fold(Rect::EMPTY, add),
             Self::Outlines(outlines) => {
                 outlines.iter().flat_map(Outline::points).fold(Rect::EMPTY, add)
@@ -91,9 +92,11 @@ impl<'a> Figure<'a> {
         }
     }
 
-    pub fn is_in(&self, region: &Region<Entity>) -> bool {
+    /// `bounds` are the figure's own: most figures near a region are hidden, box and all.
+    pub fn is_in(&self, region: &Region<Entity>, bounds: Rect) -> bool {
         match self {
             Self::Point(point) => region.contains(*point),
+            _ if !region.may_touch(bounds) => false,
             Self::Circle(center, circle) => region.overlaps_circle(*center, *circle),
             Self::Parallelogram(corners) => region.overlaps_paths(Fill::EvenOdd, || [corners]),
             Self::Outlines(outlines) => {
