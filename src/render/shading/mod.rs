@@ -11,7 +11,11 @@ mod gpu;
 mod layers;
 mod lights;
 
-use bevy::{camera::visibility::VisibilitySystems, ecs::system::ScheduleSystem, prelude::*};
+use bevy::{
+    camera::visibility::VisibilitySystems,
+    ecs::{message::MessageUpdateSystems, system::ScheduleSystem},
+    prelude::*,
+};
 
 pub use self::components::{CameraFog, CameraLighting, VisionTexture};
 use self::frame::Frame;
@@ -29,12 +33,16 @@ impl Plugin for ShadingPlugin {
             layers::sort_layers.after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible);
         app.init_resource::<Frame>()
             .add_plugins(gpu::plugin)
-            .add_systems(First, |mut frame: ResMut<Frame>| frame.clear())
+            .add_systems(First, clear_frame.after(MessageUpdateSystems))
             .add_systems(
                 PostUpdate,
                 (sort_layers, count_fans).after(SightSystems::Draw).ambiguous_with_all(),
             );
     }
+}
+
+fn clear_frame(mut frame: ResMut<Frame>) {
+    frame.clear();
 }
 
 fn count_fans(frame: Res<Frame>, mut tally: ResMut<Tally>) {
