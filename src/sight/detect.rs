@@ -59,6 +59,8 @@ pub(super) fn find_targets(
             entity,
             layers: viewer.target_layers,
             reaches_all,
+            eye: region.eye(),
+            range: region.settings().0.range,
             region,
         })
         .filter(|looker| (looker.layers != 0 || looker.reaches_all) && !looker.region.is_empty())
@@ -81,10 +83,12 @@ pub(super) fn find_targets(
             body.iter().fold(area, |all, part| all.union(bodies.bounds(&walls.index, *part)));
 
         let _ = tree.overlapping(search, |looker, _| {
-            let Looker { entity: viewer, layers, reaches_all, region } = lookers[looker as usize];
+            let looker = &lookers[looker as usize];
+            let Looker { entity: viewer, layers, reaches_all, region, .. } = *looker;
             let looks = layers & target.layers != 0 && viewer != entity;
             let is_in = |region: &Region<Entity>| figure.is_in(region, area);
             if (looks || reaches_all)
+                && !looker.falls_short_of(area)
                 && (is_in(region)
                     || second_look.past(body, &walls.index, region, area).is_some_and(is_in))
             {
@@ -118,7 +122,18 @@ struct Looker<'a> {
     entity: Entity,
     layers: u32,
     reaches_all: bool,
+    eye: Vec2,
+    range: f32,
     region: &'a VisibleRegion,
+}
+
+impl Looker<'_> {
+    /// Whether a box is out of range by more than any rounding.
+    fn falls_short_of(&self, area: Rect) -> bool {
+        let nearest = self.eye.max(area.min).min(area.max);
+        nearest.as_dvec2().distance_squared(self.eye.as_dvec2())
+            > f64::from(self.range).powi(2) * 1.001
+    }
 }
 
 #[derive(Default)]
