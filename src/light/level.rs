@@ -28,7 +28,7 @@ impl Lighting<'_, '_> {
     /// The sum of all the lights at a point in world space.
     pub fn color_at(&self, point: Vec2) -> LinearRgba {
         let falling = self.lights.iter().filter_map(|(light, reach)| {
-            let view = reach.seen.settings().0;
+            let view = reach.seen.view();
             let is_lit = view.eye.distance_squared(point) <= view.range * view.range
                 && reach.region().contains(point);
             is_lit.then(|| light.unshadowed(view, point))
@@ -61,8 +61,8 @@ pub(super) fn veto_the_unlit(
     }
     for (transform, mut viewers) in targets {
         let shining = lights.iter_many(viewers.0.iter().map(|(viewer, _)| viewer));
-        let falling = shining
-            .map(|(light, region)| light.unshadowed(region.settings().0, transform.position()));
+        let falling =
+            shining.map(|(light, region)| light.unshadowed(region.view(), transform.position()));
         let level = LinearRgba::from_vec3(falling.sum()).luminance();
         for (viewer, is_told) in &mut viewers.0 {
             *is_told &= needs.get(*viewer).ok().is_none_or(|least| level >= least.0);

@@ -84,7 +84,7 @@ impl CellView<'_> {
         ];
         let corners = corners
             .map(|corner| self.to_world.transform_point2(cell.as_dvec2() + corner).as_vec2());
-        self.region.overlaps_paths(Fill::EvenOdd, || [corners])
+        self.region.overlaps_paths(Fill::EvenOdd, [corners])
     }
 
     /// The cells behind each of the grid's walls that is seen, and behind each corner where two

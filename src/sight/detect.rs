@@ -13,7 +13,7 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
-use super::{SightFilter, SightTarget, figure::Figure};
+use super::{SightTarget, figure::Figure};
 use crate::{
     Viewer, VisibleRegion,
     geometry::{MAX_COORDINATE, Outline, Region, Sweeper, Tree, WallIndex},
@@ -60,7 +60,7 @@ pub(super) fn find_targets(
             layers: viewer.target_layers,
             reaches_all,
             eye: region.eye(),
-            range: region.settings().0.range,
+            range: region.view().range,
             region,
         })
         .filter(|looker| (looker.layers != 0 || looker.reaches_all) && !looker.region.is_empty())
@@ -155,11 +155,10 @@ impl SecondLook {
         if body.is_empty() || !seen.may_be_stopped_by(body, area) {
             return None;
         }
-        let (view, layers, ignored) = seen.settings();
         self.ignored.clear();
-        self.ignored.extend(ignored.iter().chain(body));
-        let filter = SightFilter::default().with_layers(layers).with_ignored(&self.ignored);
-        self.sweeper.sweep_toward(index, view, filter, Some(area), &mut self.region);
+        self.ignored.extend(seen.filter().ignored().iter().chain(body));
+        let filter = seen.filter().with_ignored(&self.ignored);
+        self.sweeper.sweep_toward(index, seen.view(), filter, Some(area), &mut self.region);
         Some(&self.region)
     }
 }

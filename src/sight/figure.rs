@@ -98,7 +98,7 @@ impl<'a> Figure<'a> {
             Self::Point(point) => region.contains(*point),
             _ if !region.may_touch(bounds) => false,
             Self::Circle(center, circle) => region.overlaps_circle(*center, *circle),
-            Self::Parallelogram(corners) => region.overlaps_paths(Fill::EvenOdd, || [corners]),
+            Self::Parallelogram(corners) => region.overlaps_paths(Fill::EvenOdd, [corners]),
             Self::Outlines(outlines) => {
                 outlines.iter().any(|outline| region.overlaps_outline(outline))
             }

@@ -4,7 +4,7 @@ use bevy::{ecs::query::QueryData, prelude::*, utils::Parallel};
 
 use super::VisibleRegion;
 use crate::{
-    geometry::{Filter, Region, Sweeper},
+    geometry::{Region, Sweeper},
     occluder::Walls,
 };
 
@@ -57,8 +57,7 @@ pub(super) fn soak_regions(
         let is_current = basis.replace((depth, changes.round + 1)) == Some((depth, changes.round))
             && !seen.is_changed();
         if !is_current || (!changes.is_empty() && changes.may_affect(region, region.bounds())) {
-            let (view, layers, ignored) = seen.settings();
-            let filter = Filter::default().with_layers(layers).with_ignored(ignored);
+            let (view, filter) = (seen.view(), seen.filter());
             sweepers.scope(|sweeper| sweeper.soak(index, &seen, view, filter, depth, region));
             soaked.set_changed();
         }

@@ -5,7 +5,7 @@ use core::ops::Deref;
 use bevy::prelude::*;
 
 use super::Viewer;
-use crate::geometry::{Region, View};
+use crate::geometry::{Filter, Region, View};
 
 /// What a [`Viewer`] sees. It dereferences to a [`Region`], which has
 /// [`contains`](Region::contains), [`area`](Region::area), the [`outline`](Region::outline) and
@@ -47,9 +47,14 @@ pub(super) struct Basis {
 }
 
 impl VisibleRegion {
-    /// The view, the layers and the ignored occluders that it was swept with.
-    pub(crate) fn settings(&self) -> (&View, u32, &[Entity]) {
-        (&self.basis.view, self.basis.layers, &self.basis.ignored)
+    /// The view that it was swept from.
+    pub(crate) fn view(&self) -> &View {
+        &self.basis.view
+    }
+
+    /// The walls that it was swept among.
+    pub(crate) fn filter(&self) -> Filter<'_, Entity> {
+        Filter::default().with_layers(self.basis.layers).with_ignored(&self.basis.ignored)
     }
 }
 

@@ -39,25 +39,23 @@ impl<O: Copy> Region<O> {
     pub fn overlaps_rectangle(&self, place: impl Into<Isometry2d>, rectangle: Rectangle) -> bool {
         let place = place.into();
         let corners = [vec2(-1., -1.), vec2(1., -1.), vec2(1., 1.), vec2(-1., 1.), vec2(-1., -1.)];
-        self.overlaps_paths(Fill::EvenOdd, || {
-            [corners.map(|corner| place * (corner * rectangle.half_size))]
-        })
+        let corners = corners.map(|corner| place * (corner * rectangle.half_size));
+        self.overlaps_paths(Fill::EvenOdd, [corners])
     }
 
     /// Whether any part of an outline in world space is seen, its inside too if it is filled.
     pub fn overlaps_outline(&self, outline: &Outline) -> bool {
-        self.overlaps_paths(if outline.is_closed() { outline.fill() } else { Fill::None }, || {
-            outline.paths()
-        })
+        let fill = if outline.is_closed() { outline.fill() } else { Fill::None };
+        self.overlaps_paths(fill, outline.paths())
     }
 
-    pub(crate) fn overlaps_paths<P: AsRef<[Vec2]>, I: IntoIterator<Item = P>>(
+    pub(crate) fn overlaps_paths(
         &self,
         fill: Fill,
-        paths: impl Fn() -> I,
+        paths: impl IntoIterator<Item = impl AsRef<[Vec2]>>,
     ) -> bool {
         let mut winding = 0;
-        for path in paths() {
+        for path in paths {
             for ends in path.as_ref().array_windows() {
                 let [a, b] = ends.map(|end| self.offset(end));
                 if !(a + b).is_finite() {

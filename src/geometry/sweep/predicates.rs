@@ -91,14 +91,14 @@ impl<O: Owner> Faces<O> {
     }
 
     fn direction<T: Scalar>(&self, bearing: BearingId) -> [T; 2] {
-        match (self[bearing].source, self.end_at(bearing)) {
-            (_, Some(end)) => [T::between(self.eye.x, end.x), T::between(self.eye.y, end.y)],
-            (Source::Crossing(front, rising), _) => {
+        match self[bearing].source {
+            Source::End(end) => [T::between(self.eye.x, end.x), T::between(self.eye.y, end.y)],
+            Source::Crossing(front, rising) => {
                 // The rising face bends toward the eye, so the meet's `w` is positive.
                 let [x, y, _] = self.line::<T>(front).meet(self.line(rising));
                 [x, y]
             }
-            _ => [T::of(1.0), T::of(0.0)],
+            Source::Seam => [T::of(1.0), T::of(0.0)],
         }
     }
 }

@@ -140,7 +140,7 @@ impl Frame {
         fade: Fade,
         source_radius: f32,
     ) {
-        let (region, view) = (reach.region(), reach.seen.settings().0);
+        let (region, view) = (reach.region(), reach.seen.view());
         if region.is_empty() || !areas.iter().any(|area| region.may_touch(*area)) {
             return;
         }

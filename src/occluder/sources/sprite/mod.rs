@@ -76,7 +76,7 @@ impl Reader<'_, '_> {
         // A sprite of one colour has the default image, which is one white pixel where it exists.
         let is_plain = sprite.image == Handle::default();
         let Some(images) = self.images.as_deref().filter(|_| !is_plain) else {
-            if is_plain || sprite.custom_size.or(sprite.rect.map(|rect| rect.size())).is_some() {
+            if is_plain || sprite.custom_size.is_some() || sprite.rect.is_some() {
                 roster.submit(
                     entity,
                     Layout::new(sprite, anchor, Rect::new(0.0, 0.0, 1.0, 1.0)).rectangle(),
