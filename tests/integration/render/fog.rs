@@ -80,13 +80,7 @@ fn soft_edges_do_not_bleed_through_a_thin_wall() {
     };
     for x in [-20., -5000.] {
         *studio.edit(scout) = at(x, 0.);
-        assert!(
-            studio.assert_pixels("beyond", &[camera], |_, points| points
-                .into_iter()
-                .map(beyond)
-                .collect())
-                > 5000
-        );
+        assert!(studio.assert_each_pixel("beyond", &[camera], beyond) > 5000);
     }
 }
 
@@ -126,13 +120,7 @@ fn a_sprite_half_behind_a_corner_is_half_drawn_and_keeps_its_z_order() {
         _ => None,
     };
     studio.for_each_setup(settings(), |studio, name, cameras| {
-        assert!(
-            studio.assert_pixels(name, cameras, |_, points| points
-                .into_iter()
-                .map(expected)
-                .collect())
-                > 200
-        );
+        assert!(studio.assert_each_pixel(name, cameras, expected) > 200);
     });
 }
 
@@ -180,13 +168,7 @@ fn a_camera_that_shows_thousands_of_cells_still_shows_memory() {
             color_of(if area.contains(point) { FogState::Explored } else { FogState::Unknown })
         })
     };
-    assert!(
-        studio.assert_pixels("far", &[camera], |_, points| points
-            .into_iter()
-            .map(expected)
-            .collect())
-            > 15_000
-    );
+    assert!(studio.assert_each_pixel("far", &[camera], expected) > 15_000);
 }
 
 #[test]

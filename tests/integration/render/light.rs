@@ -61,20 +61,10 @@ fn a_closed_room_beside_a_bright_soft_deep_light_stays_at_ambient() {
         let inside = |point: Vec2| {
             ((point - vec2(30., 0.)).abs().max_element() < 39.).then_some(AMBIENT.to_vec3() * FLOOR)
         };
-        assert!(
-            studio
-                .assert_pixels(name, cameras, |_, points| points.into_iter().map(inside).collect())
-                > 800
-        );
+        assert!(studio.assert_each_pixel(name, cameras, inside) > 800);
         let in_wall =
             |point: Vec2| Rect::new(-13., 0., -11., 30.).contains(point).then_some(Vec3::ONE);
-        assert!(
-            studio.assert_pixels(name, cameras, |_, points| points
-                .into_iter()
-                .map(in_wall)
-                .collect())
-                > 3
-        );
+        assert!(studio.assert_each_pixel(name, cameras, in_wall) > 3);
     });
 }
 

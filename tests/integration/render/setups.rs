@@ -88,6 +88,17 @@ impl Studio {
         ));
     }
 
+    /// [`Self::assert_pixels`], where the colour follows from the point alone.
+    #[track_caller]
+    pub fn assert_each_pixel(
+        &mut self,
+        name: &str,
+        cameras: &[Entity],
+        expected: impl Fn(Vec2) -> Option<Vec3>,
+    ) -> usize {
+        self.assert_pixels(name, cameras, |_, points| points.into_iter().map(&expected).collect())
+    }
+
     /// Checks every other pixel for which `expected` has a colour, and counts them.
     #[track_caller]
     pub fn assert_pixels(
