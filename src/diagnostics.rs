@@ -21,6 +21,9 @@ impl SightDiagnostics {
     pub const SWEEP_TIME: DiagnosticPath = DiagnosticPath::const_new("sight/sweep/time");
     /// The viewers that were swept.
     pub const VIEWERS_SWEPT: DiagnosticPath = DiagnosticPath::const_new("sight/sweep/viewers");
+    /// Those of them that took the short cut through a
+    /// [triangulation](crate::geometry::WallIndex::triangulate) of the walls.
+    pub const SHORT_CUTS: DiagnosticPath = DiagnosticPath::const_new("sight/sweep/short_cuts");
     /// The time of [`SightSystems::Detect`](crate::SightSystems::Detect).
     pub const DETECT_TIME: DiagnosticPath = DiagnosticPath::const_new("sight/detect/time");
     /// The pairs of a viewer and a target that it sees.
@@ -31,13 +34,14 @@ impl SightDiagnostics {
     pub const FANS_BUILT: DiagnosticPath = DiagnosticPath::const_new("sight/draw/fans");
 }
 
-const COUNT: usize = 8;
+const COUNT: usize = 9;
 
 static PATHS: [DiagnosticPath; COUNT] = [
     SightDiagnostics::GATHER_TIME,
     SightDiagnostics::OUTLINES_PLACED,
     SightDiagnostics::SWEEP_TIME,
     SightDiagnostics::VIEWERS_SWEPT,
+    SightDiagnostics::SHORT_CUTS,
     SightDiagnostics::DETECT_TIME,
     SightDiagnostics::SIGHTINGS,
     SightDiagnostics::DRAW_TIME,

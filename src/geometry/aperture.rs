@@ -86,11 +86,18 @@ pub(crate) struct Aperture<O> {
     shutters: Vec<Wedge>,
     windows: Vec<Wedge>,
     is_blind: bool,
+    is_on_wall: bool,
 }
 
 impl<O> Default for Aperture<O> {
     fn default() -> Self {
-        Self { spokes: Vec::new(), shutters: Vec::new(), windows: Vec::new(), is_blind: false }
+        Self {
+            spokes: Vec::new(),
+            shutters: Vec::new(),
+            windows: Vec::new(),
+            is_blind: false,
+            is_on_wall: false,
+        }
     }
 }
 
@@ -108,7 +115,7 @@ impl<O: Owner> Aperture<O> {
         self.spokes.clear();
         self.shutters.clear();
         self.windows.clear();
-        self.is_blind = false;
+        (self.is_blind, self.is_on_wall) = (false, false);
         self.find_spokes(index, view.eye.as_dvec2(), filter, counts);
         if !self.spokes.is_empty() {
             self.shutter_solids(index, view.eye.as_dvec2());
@@ -133,6 +140,11 @@ impl<O: Owner> Aperture<O> {
     /// The windows in counter-clockwise order, or `None` if the eye sees all round.
     pub fn windows(&self) -> Option<&[Wedge]> {
         (self.is_blind || !self.shutters.is_empty()).then_some(&self.windows)
+    }
+
+    /// Whether any wall [carries](Wall::carries) the eye.
+    pub fn is_on_wall(&self) -> bool {
+        self.is_on_wall
     }
 
     /// What stands in for the walls underfoot.
@@ -195,10 +207,12 @@ impl<O: Owner> Aperture<O> {
             if index.shapes[run.shape].fill == Fill::None || !index.admits(run, filter) {
                 return;
             }
-            // Walls that block only from within let an eye on the edge look in.
-            let underfoot =
-                |wall: &Wall<O>| wall.carries(eye) && wall.blocks != Blocks::Left && counts(wall);
-            for wall in index.walls_in(run).filter(underfoot) {
+            for wall in index.walls_in(run).filter(|wall| wall.carries(eye)) {
+                self.is_on_wall = true;
+                // Walls that block only from within let an eye on the edge look in.
+                if wall.blocks == Blocks::Left || !counts(&wall) {
+                    continue;
+                }
                 let body = (wall.owner, (wall.fill == Fill::EvenOdd).then_some(run.shape));
                 for (end, opens) in [(wall.a, false), (wall.b, true)] {
                     // Where two walls underfoot join, the outline only passes through.

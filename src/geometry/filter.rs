@@ -32,6 +32,7 @@ impl<O: Owner> Filter<'_, O> {
 
     #[inline]
     pub(crate) fn admits(&self, surface: &Surface<O>) -> bool {
-        self.layers & surface.layers != 0 && !self.ignored.contains(&surface.owner)
+        self.layers & surface.layers != 0
+            && (self.ignored.is_empty() || !self.ignored.contains(&surface.owner))
     }
 }

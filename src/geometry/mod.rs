@@ -25,6 +25,7 @@ mod linear;
 mod outline;
 mod ray;
 mod region;
+mod room;
 mod sight;
 mod sweep;
 #[cfg(test)]
@@ -51,4 +52,4 @@ pub use self::{
     view::{View, ViewFault},
     wall::{Blocks, MAX_COORDINATE, Owner, Surface},
 };
-pub(crate) use self::{grid::Grid, index::Tree, wall::is_usable};
+pub(crate) use self::{grid::Grid, index::Tree, sweep::Route, wall::is_usable};

@@ -10,7 +10,8 @@ pub(crate) const FULL_TURN: f64 = 4.0;
 /// It rises with the angle, by between a half and one for each radian.
 #[inline]
 pub(crate) fn turn(direction: DVec2) -> f64 {
-    turn_of_scaled(scaled(direction))
+    // Adding zero makes a `y` of -0 count as 0.
+    2.0 - (1.0 + scaled(direction).x).copysign(direction.y + 0.0)
 }
 
 /// A direction scaled so that `|x| + |y| = 1`.
@@ -19,16 +20,9 @@ pub(crate) fn scaled(direction: DVec2) -> DVec2 {
     direction / direction.abs().element_sum()
 }
 
-/// The [`turn`] of a direction that is already [`scaled`].
-#[inline]
-pub(crate) fn turn_of_scaled(direction: DVec2) -> f64 {
-    // Adding zero makes a `y` of -0 count as 0.
-    2.0 - (1.0 + direction.x).copysign(direction.y + 0.0)
-}
-
 /// A direction whose [`turn`] is the given one, which is less than a [`FULL_TURN`].
 #[inline]
-pub(crate) fn direction_at(turn: f64) -> DVec2 {
+pub(crate) const fn direction_at(turn: f64) -> DVec2 {
     let past_half = turn - 2.0;
     let x = past_half.abs() - 1.0;
     DVec2::new(x, (1.0 - x.abs()).copysign(-past_half))

@@ -53,6 +53,17 @@ impl View {
         self.field_of_view >= TAU
     }
 
+    /// Whether it has no limit but its range.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.is_all_round() && self.bounds.is_none()
+    }
+
+    /// The path round the bounds. Adding zero turns -0 into 0, as it does for walls.
+    pub(crate) fn corners(&self) -> Option<[Vec2; 5]> {
+        let Rect { min, max } = self.finite_bounds()?;
+        Some([min, min.with_x(max.x), max, max.with_x(min.x), min].map(|corner| corner + 0.0))
+    }
+
     /// The bounds, with any infinite side brought in to where a wall can be.
     pub(crate) fn finite_bounds(&self) -> Option<Rect> {
         let limit = Vec2::splat(MAX_COORDINATE);

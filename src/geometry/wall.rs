@@ -21,6 +21,12 @@ pub(crate) fn is_usable(point: Vec2) -> bool {
     point.abs().cmple(Vec2::splat(MAX_COORDINATE)).all()
 }
 
+/// The bits of a point, to compare or hash it in one step. No wall has a coordinate of -0.
+#[inline(always)]
+pub(crate) fn bits(point: Vec2) -> u64 {
+    u64::from(point.x.to_bits()) | u64::from(point.y.to_bits()) << 32
+}
+
 /// How wide a crack rounding can leave between shapes placed with numbers up to `magnitude`.
 pub(crate) fn slack_at(magnitude: f32) -> f32 {
     let magnitude = magnitude.min(MAX_COORDINATE);

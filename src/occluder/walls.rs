@@ -1,7 +1,5 @@
 //! The world's wall index, and a note of where it has changed.
 
-use core::ops::ControlFlow;
-
 use bevy::prelude::*;
 
 use crate::geometry::{IndexEdit, Outline, Region, ShapeId, Surface, Tree, WallIndex};
@@ -67,13 +65,14 @@ impl Changes {
         self.boxes.is_empty()
     }
 
+    pub fn len(&self) -> usize {
+        self.boxes.len()
+    }
+
     /// Whether any of them could matter to a region that lies within `bounds`.
     pub fn may_affect(&self, region: &Region<Entity>, bounds: Rect) -> bool {
         let tree = self.tree.get_or_init(|| self.boxes.iter().copied().collect());
-        let check = |_, area| {
-            if region.may_touch(area) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        tree.overlapping(bounds, check).is_break()
+        tree.any(bounds, |_, area| region.may_touch(area))
     }
 
     pub fn next_round(&mut self) {

@@ -3,8 +3,6 @@
 //! The regions' boxes go into a tree, and each target looks itself up in it. So the cost follows
 //! the pairs that are near each other.
 
-use core::ops::ControlFlow;
-
 use bevy::{
     math::FloatOrd,
     prelude::*,
@@ -82,7 +80,7 @@ pub(super) fn find_targets(
         let search =
             body.iter().fold(area, |all, part| all.union(bodies.bounds(&walls.index, *part)));
 
-        let _ = tree.overlapping(search, |looker, _| {
+        tree.for_each(search, |looker, _| {
             let looker = &lookers[looker as usize];
             let Looker { entity: viewer, layers, reaches_all, region, .. } = *looker;
             let looks = layers & target.layers != 0 && viewer != entity;
@@ -94,7 +92,6 @@ pub(super) fn find_targets(
             {
                 in_view_of.0.push((viewer, looks));
             }
-            ControlFlow::Continue(())
         });
         in_view_of.0.sort_unstable();
     };

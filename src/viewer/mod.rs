@@ -4,6 +4,7 @@ mod body;
 mod depth;
 mod fade;
 mod region;
+mod short_cut;
 mod sweep;
 
 use core::f32::consts::TAU;
@@ -20,10 +21,17 @@ pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Viewer>()
         .register_type::<VisibleRegion>()
         .register_type::<WallDepth>()
+        .init_resource::<short_cut::ShortCut>()
         .add_observer(region::clear_on_removal)
         .add_systems(
             Stage::Sweep,
-            (sweep::sweep_viewers, depth::soak_regions, sweep::end_round).chain(),
+            (
+                sweep::sweep_viewers,
+                short_cut::keep_short_cut,
+                depth::soak_regions,
+                sweep::end_round,
+            )
+                .chain(),
         );
 }
 

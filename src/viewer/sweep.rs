@@ -2,7 +2,12 @@
 
 use bevy::{ecs::batching::BatchingStrategy, prelude::*, utils::Parallel};
 
-use super::{Viewer, VisibleRegion, body::Bodies, region::Basis};
+use super::{
+    Viewer, VisibleRegion,
+    body::Bodies,
+    region::Basis,
+    short_cut::{Demand, ShortCut},
+};
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
     geometry::{Filter, Region, Sweeper, View, ViewFault},
@@ -16,6 +21,7 @@ pub(super) struct Scratch {
     region: Region<Entity>,
     ignored: Vec<Entity>,
     sweeps: u32,
+    demand: Demand,
 }
 
 pub(super) fn sweep_viewers(
@@ -23,6 +29,7 @@ pub(super) fn sweep_viewers(
     bodies: Bodies,
     mut viewers: Query<(Entity, &Viewer, &GlobalTransform, &mut VisibleRegion)>,
     mut scratch: Local<Parallel<Scratch>>,
+    mut short_cut: ResMut<ShortCut>,
     mut tally: ResMut<Tally>,
 ) {
     // Viewers differ a lot in cost, so each thread takes several small batches.
@@ -45,8 +52,10 @@ pub(super) fn sweep_viewers(
             }
         },
     );
-    let sweeps: u32 = scratch.iter_mut().map(|scratch| core::mem::take(&mut scratch.sweeps)).sum();
-    tally.add(SightDiagnostics::VIEWERS_SWEPT, sweeps.into());
+    for scratch in scratch.iter_mut() {
+        tally.add(SightDiagnostics::VIEWERS_SWEPT, core::mem::take(&mut scratch.sweeps).into());
+        short_cut.demand.add(core::mem::take(&mut scratch.demand));
+    }
 }
 
 pub(super) fn end_round(mut walls: ResMut<Walls>) {
@@ -70,13 +79,17 @@ impl Scratch {
             return core::mem::take(region) != Region::default();
         }
         let filter = Filter::default().with_layers(layers).with_ignored(&self.ignored);
+        let mut sweep = |region: &mut Region<Entity>| {
+            let route = self.sweeper.sweep_toward(index, &view, filter, None, region);
+            self.demand.note(route, region.cones.len());
+            self.sweeps += 1;
+        };
         if !is_current
             || (view, layers, &self.ignored) != (basis.view, basis.layers, &basis.ignored)
         {
             (basis.view, basis.layers) = (view, layers);
             basis.ignored.clone_from(&self.ignored);
-            self.sweeper.sweep(index, &view, filter, region);
-            self.sweeps += 1;
+            sweep(region);
             return true;
         }
         if changes.is_empty()
@@ -85,8 +98,7 @@ impl Scratch {
             return false;
         }
         // A wall has changed nearby, but perhaps not one that is seen.
-        self.sweeper.sweep(index, &view, filter, &mut self.region);
-        self.sweeps += 1;
+        sweep(&mut self.region);
         let differs = self.region.cones != region.cones;
         region.cones.clone_from(&self.region.cones);
         region.stands_on_wall = self.region.stands_on_wall;

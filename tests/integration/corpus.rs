@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use bevy_visibility_2d::prelude::*;
+use bevy_visibility_2d::{SightDiagnostics, prelude::*};
 
 use crate::{
     harness::{Harness, app},
@@ -72,10 +72,14 @@ fn every_hard_case_has_its_exact_area() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn every_view_of_a_real_map_has_its_exact_area() {
+fn every_view_of_a_real_map_has_its_exact_area_the_long_way_and_by_the_short_cut() {
     for (name, file) in files("maps") {
         let mut app = app();
         spawn_map(&mut app, &file);
-        assert_areas(&mut app, &name, &file);
+        // Each time, a thousand more viewers.
+        for short_cuts in [0.0..1.0, 0.0..1.0, 990.0..1001.0] {
+            assert_areas(&mut app, &name, &file);
+            assert!(short_cuts.contains(&app.latest(SightDiagnostics::SHORT_CUTS)), "{name}");
+        }
     }
 }

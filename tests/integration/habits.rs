@@ -1,10 +1,6 @@
 //! Bevy's habits: scenes, clones, states, second worlds and diagnostics.
 
-use bevy::{
-    diagnostic::{DiagnosticPath, DiagnosticsStore},
-    prelude::*,
-    state::app::StatesPlugin,
-};
+use bevy::{prelude::*, state::app::StatesPlugin};
 use bevy_visibility_2d::{SightDiagnostics, prelude::*};
 
 use crate::harness::*;
@@ -16,9 +12,6 @@ fn rule_9_the_diagnostics_count_only_the_work_that_a_change_calls_for() {
     let hidden = app.spawn((square(0.5), at(9., 0.)));
     app.spawn((viewer_at(0., 0.), SightTarget::default()));
     app.spawn((Viewer::default().with_range(3.), at(-2., 0.)));
-    let latest = |app: &App, path: DiagnosticPath| {
-        app.world().resource::<DiagnosticsStore>().get(&path).unwrap().value().unwrap()
-    };
     let next_counts = |app: &mut App| {
         app.update();
         [
@@ -26,13 +19,13 @@ fn rule_9_the_diagnostics_count_only_the_work_that_a_change_calls_for() {
             SightDiagnostics::VIEWERS_SWEPT,
             SightDiagnostics::SIGHTINGS,
         ]
-        .map(|path| latest(app, path))
+        .map(|path| app.latest(path))
     };
     assert_eq!(next_counts(&mut app), [2., 2., 1.]);
     for path in
         [SightDiagnostics::GATHER_TIME, SightDiagnostics::SWEEP_TIME, SightDiagnostics::DETECT_TIME]
     {
-        assert!(latest(&app, path) > 0.);
+        assert!(app.latest(path) > 0.);
     }
     assert_eq!(next_counts(&mut app), [0., 0., 1.]);
     app.edit::<Transform>(hidden).translation.y = 1.;

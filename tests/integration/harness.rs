@@ -1,6 +1,10 @@
 //! A headless app, and short ways to work it.
 
-use bevy::{ecs::component::Mutable, prelude::*};
+use bevy::{
+    diagnostic::{DiagnosticPath, DiagnosticsStore},
+    ecs::component::Mutable,
+    prelude::*,
+};
 use bevy_visibility_2d::prelude::*;
 
 /// The area of the bounds of [`viewer_at`].
@@ -67,11 +71,18 @@ pub trait Harness {
         self.read(viewer)
     }
 
+    /// A diagnostic's value for the last frame.
+    fn latest(&self, path: DiagnosticPath) -> f64;
+
     /// Runs a frame, and gives the area that the viewer then sees.
     fn next_area(&mut self, viewer: Entity) -> f32;
 }
 
 impl Harness for App {
+    fn latest(&self, path: DiagnosticPath) -> f64 {
+        self.world().resource::<DiagnosticsStore>().get(&path).unwrap().value().unwrap()
+    }
+
     fn spawn(&mut self, bundle: impl Bundle) -> Entity {
         self.world_mut().spawn(bundle).id()
     }

@@ -18,6 +18,7 @@ mod render;
 mod rules;
 mod schedules;
 mod seams;
+mod short_cut;
 mod sources;
 mod stress;
 mod targets;

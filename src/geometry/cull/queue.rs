@@ -1,87 +1,84 @@
 //! The nodes and runs that the cull has yet to visit, nearest first.
 
-use super::{
-    depth::{Bins, Depth},
-    project::Footprints,
-};
-use crate::geometry::index::{Node, WIDTH, lanes};
+use fearless_simd::{Simd, i32x8, mask32x8, prelude::*};
 
-/// Depths that agree but for this many low bits share a band: two bands for each doubling.
-const BAND_BITS: u32 = 6;
-const BANDS: usize = (Depth::MAX as usize >> BAND_BITS) + 1;
+use super::depth::{Depth, Footprint};
+use crate::geometry::index::{Node, WIDTH};
+
+/// Depths that agree but for this many low bits share a band: one band for each doubling.
+const BAND_BITS: u32 = 3;
+const BANDS: usize = 1 << (Depth::BITS - BAND_BITS);
+
+/// Set in the number of a run, to tell it from a node's.
+pub(super) const IS_RUN: u32 = 1 << 31;
 
 /// The end of a list.
 const NONE: u32 = u32::MAX;
 
-pub(super) struct Visit {
-    pub id: u32,
-    pub is_run: bool,
-    pub near: Depth,
-    pub bins: Bins,
-}
-
-/// The children of one node.
-#[derive(Clone, Debug)]
-struct Family {
-    footprints: Footprints,
-    ids: [u32; WIDTH],
-    /// The next in each one's band.
-    next: [u32; WIDTH],
-    are_runs: bool,
-}
-
-/// A bucket queue: a linked list of visits for each band of depth. A visit is known by its
-/// family's number times [`WIDTH`], plus its lane.
+/// A bucket queue: a linked list of visits for each band of depth.
 #[derive(Clone, Debug)]
 pub(super) struct Queue {
-    families: Vec<Family>,
-    heads: [u32; BANDS],
-    occupied: [u64; BANDS / 64],
+    /// For each node, the footprints of its children, their numbers, and the next visit in the band
+    /// of each. A visit is known by the place of its footprint among all these words.
+    visits: Vec<[[u32; WIDTH]; 3]>,
+    /// The lists past [`BANDS`] take what is out of range, and are never read.
+    heads: [u32; 2 * BANDS],
+    /// A bit for each band that is not empty.
+    occupied: u32,
 }
 
 impl Default for Queue {
     fn default() -> Self {
-        Self { families: Vec::new(), heads: [NONE; BANDS], occupied: [0; BANDS / 64] }
+        Self { visits: Vec::new(), heads: [NONE; _], occupied: 0 }
     }
 }
 
 impl Queue {
-    /// Frees the families of a queue that has been drained.
+    /// Frees the visits of a queue that has been drained.
     pub fn restart(&mut self) {
-        self.families.clear();
+        self.visits.clear();
     }
 
-    /// Adds the children of a node whose bits are set in `chosen`.
+    /// At most this many visits have been added.
+    pub fn pushed(&self) -> usize {
+        self.visits.len() * WIDTH
+    }
+
+    /// Adds the children of a node that are `chosen`.
     #[inline(always)]
-    pub fn push(&mut self, node: &Node, footprints: Footprints, chosen: u32) {
-        let first = (self.families.len() * WIDTH) as u32;
-        let family = self.families.push_mut(Family {
-            footprints,
-            ids: node.children,
-            next: [NONE; WIDTH],
-            are_runs: node.height == 0,
-        });
-        for lane in lanes(chosen) {
-            let band = (family.footprints.get(lane).1 as usize >> BAND_BITS) % BANDS;
-            family.next[lane] = core::mem::replace(&mut self.heads[band], first + lane as u32);
-            self.occupied[band / 64] |= 1 << (band % 64);
+    pub fn push<S: Simd>(
+        &mut self,
+        simd: S,
+        node: &Node,
+        footprints: i32x8<S>,
+        chosen: mask32x8<S>,
+    ) {
+        let bands = ((footprints - i32::from(Depth::MIN)) & 0xFF) >> BAND_BITS;
+        let bits = (i32x8::splat(simd, 1) << bands) & chosen.to_vector();
+        self.occupied |= bits.to_array().into_iter().fold(0, |all, bit| all | bit as u32);
+        let bands = chosen.select(bands, i32x8::splat(simd, BANDS as i32)).to_array();
+
+        let first = 3 * self.pushed() as u32;
+        let kind = if node.height == 0 { IS_RUN } else { 0 };
+        let footprints = footprints.to_array().map(i32::cast_unsigned);
+        let ids = node.children.map(|id| id | kind);
+        let [.., nexts] = self.visits.push_mut([footprints, ids, [NONE; _]]);
+        for (lane, (band, next)) in (0..).zip(bands.into_iter().zip(nexts)) {
+            *next = core::mem::replace(&mut self.heads[band as usize % (2 * BANDS)], first + lane);
         }
     }
 
-    /// Takes the nearest band off the queue, to be read with [`Self::next`].
+    /// Takes the nearest band off the queue: each visit's number and footprint.
     #[inline(always)]
-    pub fn take_band(&mut self) -> Option<u32> {
-        let word = self.occupied.iter().position(|bits| *bits != 0)?;
-        let band = word * 64 + self.occupied[word].trailing_zeros() as usize;
-        self.occupied[word] &= self.occupied[word] - 1;
-        Some(core::mem::replace(&mut self.heads[band % BANDS], NONE))
-    }
-
-    #[inline(always)]
-    pub fn next(&self, band: &mut u32) -> Option<Visit> {
-        let (family, lane) = (self.families.get(*band as usize / WIDTH)?, *band as usize % WIDTH);
-        *band = family.next[lane];
-        let (bins, near) = family.footprints.get(lane);
-        Some(Visit { id: family.ids[lane], is_run: family.are_runs, near, bins })
+    pub fn take_band(&mut self) -> Option<impl Iterator<Item = (u32, Footprint)>> {
+        let head = self.heads[..BANDS].get_mut(self.occupied.trailing_zeros() as usize)?;
+        self.occupied &= self.occupied - 1;
+        let mut next = core::mem::replace(head, NONE);
+        let words = self.visits.as_flattened().as_flattened();
+        Some(core::iter::from_fn(move || {
+            let visit = words.get(next as usize..)?.first_chunk::<{ 2 * WIDTH + 1 }>()?;
+            next = visit[2 * WIDTH];
+            Some((visit[WIDTH], visit[0].cast_signed()))
+        }))
     }
 }

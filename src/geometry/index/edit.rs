@@ -2,7 +2,10 @@
 
 use bevy::math::{Rect, Vec2};
 
-use super::{Run, Shape, ShapeId, WallIndex, run::RUN_WALLS, winding::simple_winding};
+use super::{
+    History, Run, Shape, ShapeId, Tree, Triangulation, WallIndex, run::RUN_WALLS,
+    winding::simple_winding,
+};
 use crate::geometry::{
     Blocks, Fill, Outline, Owner, Surface,
     wall::{is_usable, slack_at},
@@ -17,7 +20,7 @@ pub struct IndexEdit<'a, O>(pub(super) &'a mut WallIndex<O>);
 
 impl<O> Drop for IndexEdit<'_, O> {
     fn drop(&mut self) {
-        self.0.tree.settle();
+        trees(&mut self.0.tree, &mut self.0.triangulation).for_each(Tree::settle);
     }
 }
 
@@ -30,10 +33,13 @@ impl<O: Owner> IndexEdit<'_, O> {
             slack: 0.0,
             bounds: Rect::EMPTY,
             is_one_long_path: false,
+            history: History::Moved,
             first_run: None,
         };
         let shape = ShapeId(self.0.shapes.insert(empty));
+        self.0.slacks.0 += 1;
         self.replace(&shape, outline, surface);
+        self.0.shapes[shape.0].history = History::Inserted;
         shape
     }
 
@@ -50,10 +56,13 @@ impl<O: Owner> IndexEdit<'_, O> {
             slack: slack_at(magnitude),
             bounds: Rect::EMPTY,
             is_one_long_path: false,
+            history: History::Moved,
             first_run: None,
         };
-        let newest = core::mem::replace(&mut self.0.shapes[shape.0], new).first_run;
-        let mut spare = self.reverse_runs(newest);
+        self.0.slacks.1 += u64::from(new.slack.to_bits());
+        let old = core::mem::replace(&mut self.0.shapes[shape.0], new);
+        self.0.slacks.1 -= u64::from(old.slack.to_bits());
+        let mut spare = self.reverse_runs(old.first_run);
 
         let mut path = core::mem::take(&mut self.0.path);
         for points in outline.paths().flat_map(|points| points.split(|point| !is_usable(*point))) {
@@ -77,14 +86,16 @@ impl<O: Owner> IndexEdit<'_, O> {
 
     /// Removes a shape.
     pub fn remove(&mut self, shape: ShapeId) {
-        self.release_runs(self.0.shapes[shape.0].first_run);
+        self.replace(&shape, &Outline::default(), self.0.shapes[shape.0].surface);
+        self.0.slacks.0 -= 1;
+        self.0.slacks.1 -= u64::from(self.0.shapes[shape.0].slack.to_bits());
         self.0.shapes.release(shape.0);
     }
 
     /// Cuts a path into runs of even length. They take over the `spare` runs, and with them their
     /// places in the tree, which is what makes moving a shape cheap.
     fn add_path(&mut self, id: u32, path: &[Vec2], spare: &mut Option<u32>) {
-        let WallIndex { tree, runs, shapes, .. } = &mut *self.0;
+        let WallIndex { tree, triangulation, runs, shapes, .. } = &mut *self.0;
         let shape = &mut shapes[id];
         let winding =
             if shape.surface.blocks == Blocks::Both { simple_winding(path) } else { None };
@@ -102,7 +113,7 @@ impl<O: Owner> IndexEdit<'_, O> {
                 }
                 None => runs.insert(run),
             };
-            tree.set(place, bounds);
+            trees(tree, triangulation).for_each(|tree| tree.set(place, bounds));
             shape.bounds = shape.bounds.union(bounds);
             shape.first_run = Some(place);
         }
@@ -120,8 +131,16 @@ impl<O: Owner> IndexEdit<'_, O> {
     fn release_runs(&mut self, mut next: Option<u32>) {
         while let Some(run) = next {
             next = self.0.runs[run].next;
-            self.0.tree.remove(run);
+            trees(&mut self.0.tree, &mut self.0.triangulation).for_each(|tree| tree.remove(run));
             self.0.runs.release(run);
         }
     }
+}
+
+/// The trees that follow edits: whatever is edited is loose from then on.
+fn trees<'a>(
+    all: &'a mut Tree,
+    triangulation: &'a mut Option<Triangulation>,
+) -> impl Iterator<Item = &'a mut Tree> {
+    [all].into_iter().chain(triangulation.as_mut().map(|triangles| &mut triangles.loose))
 }

@@ -6,9 +6,8 @@ mod node;
 mod run;
 mod slab;
 mod tree;
+mod triangulation;
 mod winding;
-
-use core::ops::ControlFlow;
 
 use bevy::math::{Rect, Vec2, primitives::Segment2d};
 
@@ -16,15 +15,19 @@ pub use self::edit::IndexEdit;
 use self::slab::Slab;
 pub(crate) use self::{
     along::Track,
-    node::{Node, WIDTH, first_lanes, lanes},
-    run::{Run, chains},
+    node::{Node, WIDTH, first_lanes, lanes, lanes_at_once},
+    run::Run,
     tree::Tree,
+    triangulation::{Link, Portal, Triangulation},
     winding::Winding,
 };
 use super::{
     Fill, Filter, Owner, Surface,
     wall::{Wall, winding_about},
 };
+
+/// A number that no shape has.
+pub(crate) const NO_SHAPE: u32 = u32::MAX;
 
 /// Names a shape in a [`WallIndex`]. Removing the shape uses it up.
 #[derive(Debug, PartialEq, Eq)]
@@ -40,7 +43,18 @@ pub(crate) struct Shape<O> {
     pub bounds: Rect,
     /// Whether it is a single path of several runs.
     pub is_one_long_path: bool,
+    pub history: History,
     first_run: Option<u32>,
+}
+
+/// What has last happened to a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum History {
+    Inserted,
+    /// It was replaced or removed. It is likely to move again, so it is not worth triangulating.
+    Moved,
+    /// It is as it was when the [`Triangulation`] was made.
+    Triangulated,
 }
 
 /// Every wall of a scene, ready for sweeps and rays. Shapes are inserted, moved and removed in
@@ -64,6 +78,9 @@ pub struct WallIndex<O> {
     pub(crate) tree: Tree,
     pub(crate) runs: Slab<Run>,
     pub(crate) shapes: Slab<Shape<O>>,
+    pub(crate) triangulation: Option<Triangulation>,
+    /// The number of shapes, and the sum of the bits of their slacks.
+    slacks: (u64, u64),
     /// The path that is being cut into runs.
     path: Vec<Vec2>,
 }
@@ -75,6 +92,8 @@ impl<O> Default for WallIndex<O> {
             runs: Slab::default(),
             shapes: Slab::default(),
             path: Vec::new(),
+            triangulation: None,
+            slacks: (0, 0),
         }
     }
 }
@@ -104,6 +123,11 @@ impl<O: Owner> WallIndex<O> {
             && bounds.contains(point)
             && fill.is_solid(windings.sum())
             && !self.walls_of(shape).any(|wall| wall.carries(point.as_dvec2()))
+    }
+
+    /// About the geometric mean of the shapes' slacks, which a few strays cannot move far.
+    pub(crate) fn typical_slack(&self) -> f32 {
+        f32::from_bits((self.slacks.1 / self.slacks.0.max(1)) as u32)
     }
 
     /// A box that holds a shape and its slack.
@@ -147,9 +171,6 @@ impl<O: Owner> WallIndex<O> {
 
     /// Visits the runs that may be within their slack of `area`.
     pub(crate) fn runs_in(&self, area: Rect, mut visit: impl FnMut(&Run)) {
-        let _ = self.tree.overlapping(area, |run, _| {
-            visit(&self.runs[run]);
-            ControlFlow::Continue(())
-        });
+        self.tree.for_each(area, |run, _| visit(&self.runs[run]));
     }
 }

@@ -1,6 +1,7 @@
 //! One node of the [`Tree`](super::Tree): eight boxes, laid out to be tested at once.
 
 use bevy::math::{Rect, Vec2, vec2};
+use fearless_simd::{Simd, prelude::*, u32x8};
 
 /// The most children of a node: the `f32` lanes of a 256-bit vector.
 pub(crate) const WIDTH: usize = 8;
@@ -95,4 +96,20 @@ pub(crate) fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lane
     })
+}
+
+/// `first` plus each lane whose bit is set, in order, and then rubbish.
+#[inline(always)]
+pub(crate) fn lanes_at_once<S: Simd>(simd: S, bits: u32, first: usize) -> u32x8<S> {
+    static LANES: [[u32; WIDTH]; 1 << WIDTH] = {
+        let (mut table, mut bits) = ([[0; _]; _], 1usize);
+        while bits < 1 << WIDTH {
+            // Those of its lower bits, and then the top one.
+            table[bits] = table[bits - (1 << bits.ilog2())];
+            table[bits][bits.count_ones() as usize - 1] = bits.ilog2();
+            bits += 1;
+        }
+        table
+    };
+    u32x8::load_array_ref(simd, &LANES[bits as u8 as usize]) + first as u32
 }

@@ -2,10 +2,7 @@
 
 use bevy::math::{Rect, Vec2, vec2};
 
-use super::{
-    Winding,
-    node::{WIDTH, lanes},
-};
+use super::{Winding, node::WIDTH};
 
 /// The most walls in a run: its points fill one vector.
 pub(super) const RUN_WALLS: usize = WIDTH - 1;
@@ -25,12 +22,7 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub(super) fn new(
-        points: &[Vec2],
-        winding: Option<Winding>,
-        shape: u32,
-        next: Option<u32>,
-    ) -> Self {
+    pub fn new(points: &[Vec2], winding: Option<Winding>, shape: u32, next: Option<u32>) -> Self {
         let point = |lane: usize| points[lane.min(points.len() - 1)];
         Self {
             x: core::array::from_fn(|lane| point(lane).x),
@@ -54,17 +46,4 @@ impl Run {
         // Twice the slack, so that rounding these sums cannot take any of it away.
         Rect { min: min - 2.0 * slack, max: max + 2.0 * slack }
     }
-}
-
-/// The chains among the walls of a run, given a bit for each wall that runs counter-clockwise round
-/// an eye and for each that runs clockwise. Each is the lanes of its two ends, counter-clockwise.
-#[inline(always)]
-pub(crate) fn chains(forward: u32, backward: u32) -> impl Iterator<Item = (usize, usize)> {
-    let firsts = (forward & !(forward << 1)) | (backward & !(backward << 1));
-    let mut stops = (forward & !(forward >> 1) | backward & !(backward >> 1)) << 1;
-    lanes(firsts).map(move |first| {
-        let stop = stops.trailing_zeros() as usize % WIDTH;
-        stops &= stops.wrapping_sub(1);
-        core::hint::select_unpredictable(forward >> first & 1 == 1, (first, stop), (stop, first))
-    })
 }

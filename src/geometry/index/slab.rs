@@ -25,6 +25,11 @@ impl<T> Slab<T> {
         id
     }
 
+    #[inline(always)]
+    pub fn get(&self, id: u32) -> Option<&T> {
+        self.items.get(id as usize)
+    }
+
     pub fn release(&mut self, id: u32) {
         self.released.push(id);
     }

@@ -2,8 +2,6 @@
 //!
 //! All items sit at one depth, as in an R-tree, so no order of edits can unbalance it.
 
-use core::ops::ControlFlow;
-
 use bevy::math::Rect;
 
 use super::{
@@ -96,27 +94,29 @@ impl Tree {
         self.pending = entries;
     }
 
-    /// Visits each item whose box overlaps or touches `area`, until `visit` breaks.
-    pub fn overlapping(
-        &self,
-        area: Rect,
-        mut visit: impl FnMut(u32, Rect) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.root.map_or(ControlFlow::Continue(()), |root| {
-            self.overlapping_under(root, area, &mut visit)
-        })
+    /// The number of items that are settled.
+    pub fn len(&self) -> usize {
+        self.settled
     }
 
-    fn overlapping_under(
-        &self,
-        id: u32,
-        area: Rect,
-        visit: &mut impl FnMut(u32, Rect) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    /// Whether `test` holds of any item whose box overlaps or touches `area`.
+    pub fn any(&self, area: Rect, mut test: impl FnMut(u32, Rect) -> bool) -> bool {
+        self.root.is_some_and(|root| self.any_under(root, area, &mut test))
+    }
+
+    /// Visits each item whose box overlaps or touches `area`.
+    pub fn for_each(&self, area: Rect, mut visit: impl FnMut(u32, Rect)) {
+        self.any(area, |item, bounds| {
+            visit(item, bounds);
+            false
+        });
+    }
+
+    fn any_under(&self, id: u32, area: Rect, test: &mut impl FnMut(u32, Rect) -> bool) -> bool {
         let node = &self.nodes[id];
-        lanes(node.overlaps(area)).try_for_each(|lane| match node.entry(lane) {
-            (item, bounds) if node.height == 0 => visit(item, bounds),
-            (child, _) => self.overlapping_under(child, area, visit),
+        lanes(node.overlaps(area)).any(|lane| match node.entry(lane) {
+            (item, bounds) if node.height == 0 => test(item, bounds),
+            (child, _) => self.any_under(child, area, test),
         })
     }
 

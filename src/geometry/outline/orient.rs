@@ -1,7 +1,5 @@
 //! Turning an even-odd outline into one that has its solid on the left of every wall.
 
-use core::ops::ControlFlow;
-
 use bevy::math::{Rect, Vec2, primitives::Segment2d};
 
 use crate::geometry::{
@@ -47,10 +45,7 @@ impl Walls {
     }
 
     fn for_each_in(&self, area: Rect, mut visit: impl FnMut(Segment2d)) {
-        let _ = self.tree.overlapping(area, |id, _| {
-            visit(self.segments[id as usize]);
-            ControlFlow::Continue(())
-        });
+        self.tree.for_each(area, |id, _| visit(self.segments[id as usize]));
     }
 
     /// The ends of a wall and the points where others meet it, in order.

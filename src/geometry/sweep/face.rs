@@ -6,27 +6,24 @@
 
 use core::ops::Index;
 
-use bevy::math::{DVec2, dvec2};
+use bevy::math::DVec2;
 
+use super::front::Stretch;
 use crate::geometry::{
     Owner,
-    exact::{ACCURACY, Rounded, Scalar, orient, rarely, refine},
+    exact::{ACCURACY, Rounded, Scalar, orient},
     homogeneous::Homogeneous,
-    turn::{FULL_TURN, scaled, turn_of_scaled},
+    turn::{FULL_TURN, scaled, turn},
 };
 
 /// A wall that runs counter-clockwise round the eye.
 #[derive(Clone, Debug)]
 pub(super) struct Face<O> {
-    /// Its ends, in world space.
-    pub ends: [DVec2; 2],
+    pub wall: Stretch<O>,
     /// The `(a, b)` of its line.
     pub inverse_depth: DVec2,
-    /// Toward its ends.
-    pub bearings: [BearingId; 2],
-    /// `None` for an edge of the bounds.
-    pub owner: Option<O>,
-    pub slack: f32,
+    /// How far each of those two numbers may be off.
+    pub error: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,13 +55,6 @@ pub(super) enum Source {
     End(DVec2),
     /// Toward the point where the second face comes out in front of the first.
     Crossing(FaceId, FaceId),
-}
-
-/// The end of a wall, in world space, and the bearing toward it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct End {
-    point: DVec2,
-    bearing: BearingId,
 }
 
 /// All the faces and bearings of one sweep.
@@ -112,103 +102,58 @@ impl<O: Owner> Faces<O> {
     }
 
     /// Adds the bearing of the end of a wall, which is given in world space.
-    #[inline(always)]
-    pub fn add_end(&mut self, end: DVec2) -> End {
-        End { point: end, bearing: self.add_bearing(end - self.eye, Source::End(end)) }
+    #[inline]
+    pub fn add_end(&mut self, end: DVec2) -> BearingId {
+        self.add_bearing(end - self.eye, Source::End(end))
     }
 
-    /// Adds a face, unless it is edge-on and so hides nothing. This is fastest when the ends come
-    /// counter-clockwise.
-    #[inline(always)]
-    pub fn add(&mut self, [a, b]: [End; 2], owner: Option<O>, slack: f32) -> Option<FaceId> {
-        let line = Homogeneous::<Rounded>::through(a.point, b.point, self.eye);
-        let is_plain = (line.w.error() < ACCURACY * line.w.value)
-            & (a.point.y != self.eye.y)
-            & (b.point.y != self.eye.y);
-        if !is_plain {
-            return self.add_with_care([a, b], owner, slack);
+    /// Adds a face and the bearings of its ends, unless it is edge-on and so hides nothing.
+    pub fn add(&mut self, mut wall: Stretch<O>) -> Option<(FaceId, [BearingId; 2])> {
+        match orient(wall.ends[0], wall.ends[1], self.eye) {
+            0.0 => return None,
+            ..0.0 => wall.ends.reverse(),
+            _ => {}
         }
-        Some(self.push([a, b], dvec2(line.x.value, line.y.value) / -line.w.value, owner, slack))
-    }
-
-    /// Adds a face that runs clockwise, is nearly edge-on, or may end on the seam.
-    #[inline(never)]
-    fn add_with_care(
-        &mut self,
-        mut ends: [End; 2],
-        owner: Option<O>,
-        slack: f32,
-    ) -> Option<FaceId> {
-        if orient(ends[0].point, ends[1].point, self.eye) < 0.0 {
-            ends.reverse();
-        }
-        let [a, b] = ends.map(|end| end.point);
-        let [side] = refine!(|T| [Homogeneous::<T>::through(a, b, self.eye).w]);
-        for (end, seam) in ends.iter_mut().zip([BearingId::START, BearingId::STOP]) {
-            if end.point.y == self.eye.y && end.point.x > self.eye.x {
-                end.bearing = seam;
-            }
-        }
-        (side != 0.0).then(|| self.push(ends, (b - a).perp() / -side, owner, slack))
-    }
-
-    #[inline(always)]
-    fn push(
-        &mut self,
-        [a, b]: [End; 2],
-        inverse_depth: DVec2,
-        owner: Option<O>,
-        slack: f32,
-    ) -> FaceId {
-        self.faces.push(Face {
-            ends: [a.point, b.point],
-            inverse_depth,
-            bearings: [a.bearing, b.bearing],
-            owner,
-            slack,
+        let bearings = [(0, BearingId::START), (1, BearingId::STOP)].map(|(end, seam)| {
+            let end = wall.ends[end];
+            if end.y == self.eye.y && end.x > self.eye.x { seam } else { self.add_end(end) }
         });
+        Some((self.add_turned(wall), bearings))
+    }
+
+    /// Adds a wall that is known to run counter-clockwise.
+    #[inline]
+    pub fn add_turned(&mut self, wall: Stretch<O>) -> FaceId {
+        let (inverse_depth, side) =
+            (wall.inverse_depth(self.eye), wall.line::<Rounded>(self.eye).w);
+        let error =
+            (side.error() / side.value.abs()).min(ACCURACY) * inverse_depth.abs().element_sum();
+        self.faces.push(Face { wall, inverse_depth, error });
         FaceId(self.faces.len() as u32 - 1)
     }
 
     /// The bearing at which `rising` comes out in front of `front`. They must cross.
     pub fn add_crossing(&mut self, front: FaceId, rising: FaceId) -> BearingId {
-        self.add_bearing(self.crossing(front, rising), Source::Crossing(front, rising))
+        self.add_bearing(
+            self[front].wall.crossing(&self[rising].wall, self.eye),
+            Source::Crossing(front, rising),
+        )
     }
 
     #[inline(always)]
     fn add_bearing(&mut self, offset: DVec2, source: Source) -> BearingId {
         let direction = scaled(offset);
-        self.bearings.push(Bearing { direction, turn: turn_of_scaled(direction), source });
+        self.bearings.push(Bearing { direction, turn: turn(offset), source });
         BearingId(self.bearings.len() as u32 - 1)
     }
 
     #[inline]
     pub fn crosses_seam(&self, face: FaceId) -> bool {
-        let [first, last] = self[face].ends;
+        let [first, last] = self[face].wall.ends;
         (first.y < self.eye.y) & (last.y > self.eye.y)
     }
 
-    /// Where two faces cross, relative to the eye.
-    pub fn crossing(&self, front: FaceId, rising: FaceId) -> DVec2 {
-        let [x, y, w] = refine!(|T| self.line::<T>(front).meet(self.line(rising)));
-        dvec2(x, y) / w
-    }
-
-    /// Where a face is in a direction that it spans, relative to the eye.
-    #[inline]
-    pub fn point_toward(&self, face: FaceId, direction: DVec2) -> DVec2 {
-        let Face { ends: [first, last], inverse_depth, .. } = self[face];
-        // Rounding must not send a face that is nearly edge-on out beyond its own ends.
-        let farthest = (first - self.eye).length_squared().max((last - self.eye).length_squared());
-        let point = direction * inverse_depth.dot(direction).abs().recip();
-        if point.length_squared() <= 1.001 * farthest {
-            point
-        } else {
-            rarely(|| direction.normalize() * farthest.sqrt())
-        }
-    }
-
     pub fn line<T: Scalar>(&self, face: FaceId) -> Homogeneous<T> {
-        Homogeneous::through(self[face].ends[0], self[face].ends[1], self.eye)
+        self[face].wall.line(self.eye)
     }
 }

@@ -1,21 +1,39 @@
 //! The sweep: from a view and the walls to the region that is seen.
+//!
+//! ```text
+//!   cull → quick → envelope, for what is too close to call ─┐
+//!                                                           ├→ fronts → fan → slivers
+//!   expansion, where the walls are triangulated ────────────┘
+//! ```
 
+mod corners;
 mod envelope;
+mod expansion;
 mod face;
 mod fan;
+mod front;
+mod pair;
+mod pieces;
 mod predicates;
+mod quick;
 mod slivers;
 mod soak;
 mod stops;
 mod wedges;
 
-use bevy::math::{Rect, vec2};
-use fearless_simd::{Level, Simd, dispatch};
+use bevy::math::{DVec2, Rect};
+use fearless_simd::{Level, dispatch};
 
-use self::{envelope::Envelope, face::Faces, fan::Fan};
+use self::{
+    envelope::Envelope,
+    expansion::Expansion,
+    fan::Fan,
+    front::{Front, Stretch},
+    quick::Quick,
+};
 use super::{
-    Filter, Owner, Region, View, WallIndex, aperture::Aperture, cull::Cull, index::chains,
-    sight::Sight, wall::Wall,
+    Filter, Owner, Region, View, WallIndex, aperture::Aperture, cull::Cull, sight::Sight,
+    wall::Wall,
 };
 
 /// One bridge nearly always shuts a whole sliver. This bounds the work where many cracks line up.
@@ -41,8 +59,10 @@ const MAX_BRIDGING_ROUNDS: usize = 16;
 pub struct Sweeper<O> {
     aperture: Aperture<O>,
     cull: Cull<O>,
-    faces: Faces<O>,
-    envelope: Envelope,
+    quick: Quick,
+    exact: Envelope<O>,
+    expansion: Expansion,
+    fronts: Vec<Front<O>>,
     fan: Fan,
     bridges: Vec<Wall<O>>,
 }
@@ -52,12 +72,25 @@ impl<O> Default for Sweeper<O> {
         Self {
             aperture: Aperture::default(),
             cull: Cull::default(),
-            faces: Faces::default(),
-            envelope: Envelope::default(),
+            quick: Quick::default(),
+            exact: Envelope::default(),
+            expansion: Expansion::default(),
+            fronts: Vec::new(),
             fan: Fan::default(),
             bridges: Vec::new(),
         }
     }
+}
+
+/// How a sweep came by its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// Through the triangulation.
+    ShortCut,
+    /// The long way, though the view is of a kind that a triangulation can serve.
+    Missed,
+    /// The long way, which is the only one for such a view.
+    Long,
 }
 
 impl<O: Owner> Sweeper<O> {
@@ -81,43 +114,27 @@ impl<O: Owner> Sweeper<O> {
         filter: Filter<O>,
         focus: Option<Rect>,
         region: &mut Region<O>,
-    ) {
+    ) -> Route {
         if !self.aim(walls, view, filter, focus, region) {
-            return;
+            return Route::Long;
         }
-        dispatch!(Level::new(), simd => self.add_walls(simd, walls, view, filter));
-        self.finish(walls, view, filter, region);
+        let route = if !view.is_plain() || focus.is_some() || self.aperture.is_on_wall() {
+            Route::Long
+        } else if self.take_short_cut(walls, view, filter, region) {
+            Route::ShortCut
+        } else {
+            Route::Missed
+        };
+        if route != Route::ShortCut {
+            let survivors = self.cull.run(walls, view, &self.aperture, filter);
+            self.quick.sweep(walls, view.eye, survivors, &mut self.exact, &mut self.fronts);
+            self.spread(view, region);
+        }
+        self.shut_cracks(walls, view, filter, region);
+        route
     }
 
-    /// Adds the walls that the cull finds, neighbours together and counter-clockwise.
-    #[inline(always)]
-    fn add_walls<S: Simd>(
-        &mut self,
-        simd: S,
-        walls: &WallIndex<O>,
-        view: &View,
-        filter: Filter<O>,
-    ) {
-        for found in self.cull.run(simd, walls, view, &self.aperture, filter) {
-            let run = &walls.runs[found.run];
-            let shape = &walls.shapes[run.shape];
-            for (start, stop) in chains(found.walls & !found.backward, found.walls & found.backward)
-            {
-                let step = if start < stop { 1 } else { usize::MAX };
-                let lanes = (0..start.abs_diff(stop) + 1)
-                    .map(|count| start.wrapping_add(count.wrapping_mul(step)));
-                let points = lanes.map(|lane| run.point(lane).as_dvec2());
-                self.envelope.add_path(
-                    &mut self.faces,
-                    points,
-                    Some(shape.surface.owner),
-                    shape.slack,
-                );
-            }
-        }
-    }
-
-    /// Starts a sweep with no walls, and says whether anything can be seen.
+    /// Starts a sweep with an empty region, and says whether anything can be seen.
     fn aim(
         &mut self,
         walls: &WallIndex<O>,
@@ -134,70 +151,94 @@ impl<O: Owner> Sweeper<O> {
         }
         self.aperture.aim(walls, view, focus, filter, |_| true);
         region.stands_on_wall = !self.aperture.spokes().is_empty();
-        self.restart(view);
-        self.bridges.clear();
         self.aperture.windows().is_none_or(|windows| !windows.is_empty())
     }
 
-    /// Leaves no faces but the edges of the bounds.
-    fn restart(&mut self, view: &View) {
-        self.faces.reset(view.eye.as_dvec2());
-        self.envelope.clear();
-        if let Some(Rect { min, max }) = view.finite_bounds() {
-            let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min]
-                .map(|corner| corner.as_dvec2());
-            self.envelope.add_path(&mut self.faces, corners, None, 0.0);
+    /// Finds the region through the triangulation, and says whether that has served.
+    fn take_short_cut(
+        &mut self,
+        walls: &WallIndex<O>,
+        view: &View,
+        filter: Filter<O>,
+        region: &mut Region<O>,
+    ) -> bool {
+        let Some(triangles) = &walls.triangulation else { return false };
+        let Self { expansion, fronts, .. } = self;
+        dispatch!(Level::new(), _simd => expansion.run(triangles, walls, view, filter, fronts))
+            .is_some()
+            && {
+                self.spread(view, region);
+                !triangles.may_lack_walls(
+                    || region.bounds(),
+                    |run, area| walls.admits(&walls.runs[run], filter) && region.may_touch(area),
+                )
+            }
+    }
+
+    /// Starts an exact sweep with no walls but the edges of the bounds.
+    fn restart_exactly(&mut self, view: &View) {
+        self.exact.reset(view.eye.as_dvec2());
+        for ends in view.corners().iter().flat_map(|corners| corners.array_windows()) {
+            let ends = ends.map(|end| end.as_dvec2());
+            self.exact.add(Stretch { ends, owner: None, slack: 0.0 });
         }
     }
 
-    /// Sweeps the walls that were added, and again with bridges for as long as sight finds cracks.
-    fn finish(
+    fn sweep_exactly(&mut self) {
+        self.fronts.clear();
+        self.exact.sweep(&mut self.fronts);
+    }
+
+    /// Writes the fronts as cones.
+    fn spread(&mut self, view: &View, region: &mut Region<O>) {
+        self.fan.spread(view, &mut self.fronts, self.aperture.windows(), &mut region.cones);
+    }
+
+    /// Sweeps again with bridges, for as long as sight finds cracks.
+    fn shut_cracks(
         &mut self,
         walls: &WallIndex<O>,
         view: &View,
         filter: Filter<O>,
         region: &mut Region<O>,
     ) {
+        self.bridges.clear();
         for _ in 0..MAX_BRIDGING_ROUNDS {
-            self.envelope.sweep(&mut self.faces);
-            let (spans, windows) = (self.envelope.spans(), self.aperture.windows());
-            self.fan.spread(&self.faces, spans, view.range.into(), windows, &mut region.cones);
-            if !self.bridge_cracks(walls, filter, region) {
+            let known = self.bridges.len();
+            self.find_bridges(walls, filter, region);
+            if self.bridges.len() == known {
                 return;
             }
+            self.exact.reset(view.eye.as_dvec2());
+            self.fronts.iter().for_each(|front| self.exact.add(front.wall));
+            self.bridges[known..].iter().for_each(|&bridge| self.exact.add(bridge.into()));
+            self.sweep_exactly();
+            self.spread(view, region);
         }
     }
 
-    /// Adds a bridge over each crack that the region has slipped through, and says if there were
-    /// any.
-    fn bridge_cracks(
-        &mut self,
-        index: &WallIndex<O>,
-        filter: Filter<O>,
-        region: &Region<O>,
-    ) -> bool {
-        let eye = self.faces.eye;
+    /// Adds a bridge over each crack that the region has slipped through.
+    fn find_bridges(&mut self, index: &WallIndex<O>, filter: Filter<O>, region: &Region<O>) {
+        let eye = region.eye.as_dvec2();
         let sight = Sight { index, filter, eye, target: None, footing: Some(&[&self.aperture]) };
         let underfoot =
             self.aperture.spokes().iter().fold(0.0, |most, spoke| spoke.wall.slack.max(most));
         let known = self.bridges.len();
-        slivers::find(region, underfoot, |direction, reach| {
+        let probe = |direction: DVec2, reach: f64| {
             let step = direction.length().max(eye.abs().max_element());
             let stop = sight.first_stop(eye, eye + direction.normalize() * step, reach / step);
             let bridge = stop.ok().flatten().filter(|stop| stop.is_bridge).map(|stop| stop.wall);
             self.bridges.extend(bridge.filter(|bridge| !self.bridges[..known].contains(bridge)));
-        });
-        for bridge in &self.bridges[known..] {
-            self.envelope.add_wall(&mut self.faces, bridge);
-        }
-        self.bridges.len() > known
+        };
+        dispatch!(Level::new(), simd => slivers::find(simd, region, underfoot, probe));
     }
 }
 
 #[cfg(test)]
 impl<O: Owner> Sweeper<O> {
-    /// The same sweep over every wall of `shapes`, to show that the cull changes nothing.
-    pub(super) fn sweep_unculled(
+    /// The exact sweep alone, over every wall of `shapes`, to show that all the rest changes
+    /// nothing.
+    pub(super) fn sweep_slowly(
         &mut self,
         walls: &WallIndex<O>,
         shapes: u32,
@@ -205,13 +246,16 @@ impl<O: Owner> Sweeper<O> {
         region: &mut Region<O>,
     ) {
         if self.aim(walls, view, Filter::default(), None, region) {
-            let eye = self.faces.eye;
+            let eye = view.eye.as_dvec2();
+            self.restart_exactly(view);
             for wall in (0..shapes).flat_map(|shape| walls.walls_of(shape)) {
                 if wall.faces(eye) && !wall.carries(eye) {
-                    self.envelope.add_wall(&mut self.faces, &wall);
+                    self.exact.add(wall.into());
                 }
             }
-            self.finish(walls, view, Filter::default(), region);
+            self.sweep_exactly();
+            self.spread(view, region);
+            self.shut_cracks(walls, view, Filter::default(), region);
         }
     }
 }

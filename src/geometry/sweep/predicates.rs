@@ -5,23 +5,28 @@ use core::cmp::Ordering;
 
 use bevy::math::DVec2;
 
-use super::face::{BearingId, Face, FaceId, Faces, Source};
+use super::{
+    face::{BearingId, FaceId, Faces, Source},
+    front::Stretch,
+};
 use crate::geometry::{
     Owner,
-    exact::{ACCURACY, Exact, Rounded, Scalar, orient, refine},
+    exact::{ACCURACY, Exact, Scalar, orient, refine},
 };
 
 /// Turns that are further apart than this are in the order that they seem to be.
-pub(super) const TURN_ERROR: f64 = 4.0 * ACCURACY;
+const TURN_ERROR: f64 = 4.0 * ACCURACY;
 
 impl<O: Owner> Faces<O> {
     /// Which bearing the sweep reaches first.
     #[inline]
     pub fn order(&self, a: BearingId, b: BearingId) -> Ordering {
         let lead = self[a].turn - self[b].turn;
+        if a == b || lead.abs() > TURN_ERROR {
+            return sign(lead);
+        }
         sign(match (self.end_at(a), self.end_at(b)) {
             (Some(a), Some(b)) if a == b => 0.0,
-            _ if lead.abs() > TURN_ERROR => lead,
             (Some(a), Some(b)) => orient(self.eye, b, a),
             _ if self[a].source == self[b].source => 0.0,
             _ => refine!(|T| {
@@ -37,24 +42,14 @@ impl<O: Owner> Faces<O> {
         let (a, b) = (&self[first], &self[second]);
         let difference = b.inverse_depth - a.inverse_depth;
         let lead = difference.dot(self[at].direction);
-        let is_sure = lead.abs()
-            > self.error(first)
-                + self.error(second)
-                + 2.0 * ACCURACY * difference.abs().element_sum();
+        let is_sure =
+            lead.abs() > a.error + b.error + 2.0 * ACCURACY * difference.abs().element_sum();
         sign(if is_sure { lead } else { self.exact_lead(first, second, at) })
-    }
-
-    /// How far each number of a face's inverse depth may be off.
-    #[inline]
-    fn error(&self, face: FaceId) -> f64 {
-        let side = self.line::<Rounded>(face).w;
-        (side.error() / side.value.abs()).min(ACCURACY)
-            * self[face].inverse_depth.abs().element_sum()
     }
 
     #[inline(never)]
     fn exact_lead(&self, first: FaceId, second: FaceId, at: BearingId) -> f64 {
-        let (a, b) = (&self[first], &self[second]);
+        let (a, b) = (&self[first].wall, &self[second].wall);
         let is_their_crossing = [Source::Crossing(first, second), Source::Crossing(second, first)]
             .contains(&self[at].source);
         match self.end_at(at) {
@@ -75,7 +70,7 @@ impl<O: Owner> Faces<O> {
     pub fn is_in_front(&self, first: FaceId, second: FaceId, after: BearingId) -> bool {
         let order = self.depth_order(first, second, after).then_with(|| {
             // They meet here, so the nearer is the one that goes on to the eye's side of the other.
-            let (a, b) = (&self[first], &self[second]);
+            let (a, b) = (&self[first].wall, &self[second].wall);
             sign(a.side(b.ends[1])).then_with(|| a.tie(b)).then(first.cmp(&second))
         });
         order.is_lt()
@@ -103,7 +98,7 @@ impl<O: Owner> Faces<O> {
     }
 }
 
-impl<O: Owner> Face<O> {
+impl<O: Owner> Stretch<O> {
     /// Positive exactly when `point` is on the eye's side.
     fn side(&self, point: DVec2) -> f64 {
         orient(self.ends[0], self.ends[1], point)

@@ -13,11 +13,9 @@
 
 use bevy::math::DVec2;
 
-use crate::geometry::{
-    Cone, ConeEnd, Region,
-    region::{STEPS, step},
-    turn::FULL_TURN,
-};
+use super::pair::{pair, sum_axes};
+use crate::geometry::{Cone, ConeEnd, Region, region::STEPS, turn::FULL_TURN};
+use fearless_simd::{Simd, prelude::*};
 
 /// Beside a shutter a cone's pinch is unknown, so there any cone of a smaller turn than this is
 /// tested.
@@ -26,51 +24,53 @@ const SHUTTERED_SLIVER: f64 = 1.0 / 256.0;
 /// Calls `probe` with each direction that is in doubt, and how far the region goes in it.
 ///
 /// `least_slack` is that of the walls underfoot, which end no cone.
-pub(super) fn find<O: Copy>(
+#[inline(always)]
+pub(super) fn find<S: Simd, O: Copy>(
+    simd: S,
     region: &Region<O>,
     least_slack: f64,
     mut probe: impl FnMut(DVec2, f64),
 ) {
     let cones = region.cones();
-    let (Some(mut previous), Some(mut cone)) = (cones.last(), cones.first()) else { return };
-    // Bounds for the whole region make the first test quick. The bits of positive numbers are in
-    // the same order as they are.
-    let (slack, nearest) = cones.iter().fold((0, u64::MAX), |(slack, nearest), cone| {
-        let size =
-            cone.first.abs().element_sum().to_bits().min(cone.last.abs().element_sum().to_bits());
-        (cone.slack.to_bits().max(slack), size.min(nearest))
-    });
+    let Some(mut previous) = cones.last() else { return };
+    // The bits of positive numbers are in the same order as they are.
+    let slack = cones.iter().fold(0, |most, cone| cone.slack.to_bits().max(most));
     let slack = least_slack.max(f32::from_bits(slack).into());
-    let narrow = (2.0 * slack / f64::from_bits(nearest)).min(1.0);
-    let narrow = step(narrow) + 2;
 
-    for (place, next) in cones[1..].iter().chain(&cones[..1]).enumerate() {
-        let end = cone.last - cone.first;
-        let limit = slack * end.abs().element_sum();
-        let all_but_touches = |corner: DVec2, own: DVec2| {
-            (end.perp_dot(corner - own).abs() <= limit) & corner.cmpne(own).any()
-        };
-        let is_by_shutter = (previous.to != cone.from) | (cone.to != next.from);
-        if (cone.to - cone.from <= narrow)
-            | is_by_shutter
-            | all_but_touches(previous.last, cone.first)
-            | all_but_touches(next.first, cone.last)
-        {
-            let joins = [place, (place + 1) % cones.len()]
-                .map(|place| region.joined_before(place).is_some());
-            examine([previous, cone, next], joins, least_slack, &mut probe);
+    // A quick test of each joint, which errs toward doubt. The two halves of a pair are its cones.
+    let mut examined = 0;
+    for (place, cone) in cones.iter().enumerate() {
+        let corners = pair(simd, previous.last, cone.first);
+        let (ends, jump) =
+            (pair(simd, previous.first, cone.last) - corners, cone.first - previous.last);
+        let jump = pair(simd, jump.perp(), jump.perp());
+        let all_but_touches =
+            sum_axes(ends * jump).abs().simd_le(sum_axes(ends.abs()) * slack) & jump.simd_ne(0.0);
+        let steps = (previous.to - previous.from).min(cone.to - cone.from) as i32 - 1;
+        let is_narrow = (sum_axes(corners.abs()) * f64::from(steps))
+            .simd_le(slack * (2.0 * f64::from(STEPS) / FULL_TURN));
+        if (all_but_touches | is_narrow).any_true() | ((cone.from ^ previous.to) % STEPS != 0) {
+            // The last cone comes both first and last, which does no harm.
+            for place in (place + cones.len() - 1).max(examined)..=place + cones.len() {
+                examine(region, place, least_slack, &mut probe);
+                examined = place + 1;
+            }
         }
-        (previous, cone) = (cone, next);
+        previous = cone;
     }
 }
 
 #[cold]
 fn examine<O: Copy>(
-    [previous, cone, next]: [&Cone<O>; 3],
-    [joins_previous, joins_next]: [bool; 2],
+    region: &Region<O>,
+    place: usize,
     least_slack: f64,
     probe: &mut impl FnMut(DVec2, f64),
 ) {
+    let places =
+        [place + region.cones.len() - 1, place, place + 1].map(|place| place % region.cones.len());
+    let [previous, cone, next] = places.map(|place| &region.cones[place]);
+    let [_, joins_previous, joins_next] = places.map(|place| region.joined_before(place).is_some());
     let slack = f64::from(previous.slack.max(cone.slack).max(next.slack)).max(least_slack);
     let before = neighbour(previous, previous.last, joins_previous);
     let after = neighbour(next, next.first, joins_next);

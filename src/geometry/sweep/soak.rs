@@ -12,7 +12,7 @@
 
 use bevy::math::{DVec2, Rect};
 
-use super::Sweeper;
+use super::{Sweeper, front::Stretch};
 use crate::geometry::{
     Cone, Fill, Filter, MAX_COORDINATE, Owner, Region, View, WallIndex,
     aperture::Wedge,
@@ -46,13 +46,7 @@ impl<O: Owner> Sweeper<O> {
                 && self.sweep_behind(walls, view, cone, filter, depth.into(), &mut inside)
             {
                 let window = Wedge::new(cone.first, cone.last);
-                self.fan.spread(
-                    &self.faces,
-                    self.envelope.spans(),
-                    view.range.into(),
-                    Some(&[window]),
-                    &mut pieces,
-                );
+                self.fan.spread(view, &mut self.fronts, Some(&[window]), &mut pieces);
             }
             let Some(start) = pieces.first().map(|piece: &Cone<O>| piece.from) else {
                 soaked.cones.push(*cone);
@@ -90,8 +84,10 @@ impl<O: Owner> Sweeper<O> {
         let (start, end, back) =
             (first - along * depth, last + along * depth, -along.perp() * depth);
         let sides = [start, start + back, end + back, end];
-        self.restart(view);
-        self.envelope.add_path(&mut self.faces, sides, Some(owner), cone.slack);
+        self.restart_exactly(view);
+        for &ends in sides.array_windows() {
+            self.exact.add(Stretch { ends, owner: Some(owner), slack: cone.slack });
+        }
 
         let is_front = |wall: &Wall<O>| {
             let is_on = |corner: DVec2| {
@@ -125,12 +121,12 @@ impl<O: Owner> Sweeper<O> {
                 if !has_front && is_front(&wall) && has_solid_behind(&wall, run) {
                     has_front = true;
                 } else if is_behind(wall.a) || is_behind(wall.b) || is_front(&wall) {
-                    self.envelope.add_wall(&mut self.faces, &wall);
+                    self.exact.add(wall.into());
                 }
             }
         });
         if has_front {
-            self.envelope.sweep(&mut self.faces);
+            self.sweep_exactly();
         }
         has_front
     }

@@ -1,119 +1,146 @@
-//! The stops of a sweep: its bearings, in exact angular order.
+//! The stops of a sweep: the directions of the ends of walls, in exact angular order.
 
-use bevy::math::DVec2;
+use core::{cmp::Ordering, hint::select_unpredictable};
 
-use super::{
-    face::{BearingId, Faces},
-    predicates::TURN_ERROR,
-};
+use bevy::math::Vec2;
+
 use crate::geometry::{
-    Owner,
-    region::{STEPS, step},
+    cull::{PLACE_ERROR, PLACES, Survivors},
+    exact::orient,
+    index::WIDTH,
+    room::room,
+    wall::bits,
 };
 
-/// A bucket with more keys than this is sorted properly, and not by insertion.
-const FEW_KEYS: usize = 16;
+/// Points whose places are no further apart than this may be in either order.
+const CLOSE: i32 = 2 * PLACE_ERROR;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stop {
-    pub direction: DVec2,
-    /// One of the bearings that point this way: the seam's own, on the seam.
-    pub bearing: BearingId,
+/// A point's place, above its number.
+type Key = u64;
+
+#[inline(always)]
+fn place(key: Key) -> i32 {
+    (key >> 32) as i32
 }
 
+#[inline(always)]
+fn number(key: Key) -> usize {
+    key as u32 as usize
+}
+
+/// The first stop and the last are the seam. A *wedge* lies after each but the last.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stops {
-    pub stops: Vec<Stop>,
-    /// The stop of each bearing that was given.
-    places: Vec<u32>,
-    /// A bearing's [`step`], above its number.
-    keys: Vec<u64>,
-    sorted: Vec<u64>,
-    buckets: Vec<u32>,
+    pub wedges: usize,
+    /// One of the points at each stop but the seam, in world space, and a vector's worth to spare.
+    pub points: Vec<Vec2>,
+    /// The stop of each point. It is the first for a point on the seam.
+    pub of_point: Vec<u32>,
+    keys: Vec<Key>,
+    half_sorted: Vec<Key>,
+    /// Counts of keys, by their low digit and by their high one.
+    buckets: Vec<[u32; 2]>,
 }
 
 impl Stops {
-    /// Gives the stop of a bearing.
-    #[inline]
-    pub fn places(&self) -> impl Fn(BearingId) -> usize + Copy {
-        let places = &self.places[..];
-        move |bearing| places[bearing.0 as usize] as usize
+    #[inline(always)]
+    pub fn find(&mut self, eye: Vec2, Survivors { points, places, .. }: Survivors) {
+        let grain = self.sort_roughly(places);
+        room(&mut self.of_point, points.len());
+        room(&mut self.points, points.len() + 2 + WIDTH);
+        let (mut next, mut stop) = self.number_until_tie(points, 0, 0);
+        while next < points.len() {
+            (next, stop) = self.number_tie(eye, points, next, grain);
+            (next, stop) = self.number_until_tie(points, next, stop);
+        }
+        self.wedges = stop + 1;
     }
 
-    /// Each bearing must be given only once.
-    pub fn sort<O: Owner>(&mut self, faces: &Faces<O>, bearings: impl Iterator<Item = BearingId>) {
-        self.keys.clear();
-        self.keys.extend(
-            bearings
-                .map(|bearing| u64::from(step(faces[bearing].turn)) << 32 | u64::from(bearing.0)),
-        );
-        self.sort_keys();
-        self.merge_ties(faces);
-    }
+    /// A radix sort on the top two digits of the places, which are long enough to leave few ties.
+    /// Gives the number of places that it cannot tell apart.
+    #[inline(always)]
+    fn sort_roughly(&mut self, places: &[i32]) -> i32 {
+        let digit = ((places.len() | 8).ilog2() + 1).min(PLACES.ilog2() / 2);
+        let (high, low) = (PLACES.ilog2() - digit, PLACES.ilog2() - 2 * digit);
+        let mask = (1usize << digit) - 1;
+        let buckets = &mut room(&mut self.buckets, mask + 1)[..=mask];
+        buckets.fill([0; 2]);
+        for &place in places {
+            buckets[(place >> low) as usize & mask][0] += 1;
+            buckets[(place >> high) as usize & mask][1] += 1;
+        }
+        buckets.iter_mut().fold([0; 2], |[a, b], bucket| {
+            let sizes = core::mem::replace(bucket, [a, b]);
+            [a + sizes[0], b + sizes[1]]
+        });
 
-    /// A bucket sort. The walls of a chain come in order, so little is left to do within a bucket.
-    fn sort_keys(&mut self) {
-        let count = (2 * self.keys.len()).next_power_of_two();
-        let shift = 32 + STEPS.ilog2().saturating_sub(count.ilog2());
-        self.buckets.clear();
-        self.buckets.resize(count + 1, 0);
-        self.sorted.resize(self.keys.len(), 0);
-        let (buckets, sorted) = (&mut self.buckets[..], &mut self.sorted[..]);
-
-        let mut most = 0;
-        for key in &self.keys {
-            let size = &mut buckets[(key >> shift) as usize];
-            (most, *size) = (most.max(*size), *size + 1);
-        }
-        buckets.iter_mut().fold(0, |start, size| start + core::mem::replace(size, start));
-        for &key in &self.keys {
-            let next = &mut buckets[(key >> shift) as usize];
-            sorted[*next as usize] = key;
-            *next += 1;
-        }
-        if most as usize > FEW_KEYS {
-            sorted.chunk_by_mut(|a, b| a >> shift == b >> shift).for_each(<[u64]>::sort_unstable);
-        }
-        for mut place in 1..sorted.len() {
-            while place > 0 && sorted[place - 1] > sorted[place] {
-                sorted.swap(place - 1, place);
-                place -= 1;
-            }
-        }
-    }
-
-    /// Settles the order of bearings that the keys cannot tell apart, and makes equal ones one
-    /// stop.
-    fn merge_ties<O: Owner>(&mut self, faces: &Faces<O>) {
-        let bearing = |key: u64| BearingId(key as u32);
-        let close = u64::from(step(TURN_ERROR) + 2) << 32;
-        self.places.resize(faces.bearings.len(), 0);
-        self.stops
-            .resize(self.sorted.len(), Stop { direction: DVec2::X, bearing: BearingId::START });
-        let (places, stops, mut count) = (&mut self.places[..], &mut self.stops[..], 0);
-        let mut add = |key: u64, is_new: bool| {
-            if is_new {
-                stops[count] =
-                    Stop { direction: faces[bearing(key)].direction, bearing: bearing(key) };
-                count += 1;
-            }
-            places[bearing(key).0 as usize] = count as u32 - 1;
+        let mut file = |key: Key, shift: u32, digit: usize, keys: &mut [Key]| {
+            let next = &mut buckets[(place(key) >> shift) as usize & mask][digit];
+            keys[core::mem::replace(next, *next + 1) as usize] = key;
         };
-        let order = |a: &u64, b: &u64| faces.order(bearing(*a), bearing(*b));
-        for keys in self.sorted.chunk_by_mut(|a, b| b - a < close) {
-            match *keys {
-                [only] => add(only, true),
-                // Most often, the end that one run shares with the next.
-                [a, b] if order(&a, &b).is_eq() => {
-                    [(a, true), (b, false)].into_iter().for_each(|(key, is_new)| add(key, is_new))
-                }
-                _ => {
-                    keys.sort_unstable_by(|a, b| order(a, b).then(a.cmp(b)));
-                    add(keys[0], true);
-                    keys.array_windows().for_each(|[a, b]| add(*b, order(a, b).is_ne()));
-                }
-            }
+        let half_sorted = room(&mut self.half_sorted, places.len());
+        for (number, &place) in (0..).zip(places) {
+            file((place as Key) << 32 | number, low, 0, half_sorted);
         }
-        self.stops.truncate(count);
+        let keys = room(&mut self.keys, places.len());
+        for &key in &*half_sorted {
+            file(key, high, 1, keys);
+        }
+        1 << low
+    }
+
+    /// Gives stops to the keys from `next` on, while each is clearly past the last or is the same
+    /// point. Gives the key that it got to, and the latest stop.
+    #[inline(always)]
+    fn number_until_tie(
+        &mut self,
+        points: &[Vec2],
+        mut next: usize,
+        mut stop: usize,
+    ) -> (usize, usize) {
+        let (stops, of_point) = (&mut self.points[..], &mut self.of_point[..points.len()]);
+        let (mut last_place, mut last_point) = (0, u64::MAX);
+        for &key in &self.keys[next..points.len()] {
+            let (point, is_new) = (points[number(key)], place(key) > last_place + CLOSE);
+            if select_unpredictable(is_new, bits(point), last_point) != bits(point) {
+                break;
+            }
+            stop += usize::from(is_new);
+            (stops[stop], of_point[number(key)]) = (point, stop as u32);
+            (next, last_place, last_point) = (next + 1, place(key), bits(point));
+        }
+        (next, stop)
+    }
+
+    /// The same for the keys round `tied` that the rough sort cannot part, in exact order.
+    #[cold]
+    fn number_tie(
+        &mut self,
+        eye: Vec2,
+        points: &[Vec2],
+        tied: usize,
+        grain: i32,
+    ) -> (usize, usize) {
+        let keys = &mut self.keys[..points.len()];
+        let is_by_last = |&at: &usize| place(keys[at]) - place(keys[at - 1]) <= 2 * grain + CLOSE;
+        let start = tied - (1..=tied).rev().take_while(is_by_last).count();
+        let end = tied + 1 + (tied + 1..keys.len()).take_while(is_by_last).count();
+        let mut stop = keys[..start].last().map_or(0, |&key| self.of_point[number(key)] as usize);
+
+        let point = |key: &Key| points[number(*key)].as_dvec2();
+        let order = |a: &Key, b: &Key| match place(*a) - place(*b) {
+            lead if lead.abs() > CLOSE => lead.cmp(&0),
+            _ => orient(eye.as_dvec2(), point(b), point(a))
+                .partial_cmp(&0.0)
+                .unwrap_or(Ordering::Equal),
+        };
+        keys[start..end].sort_unstable_by(order);
+        for in_line in keys[start..end].chunk_by(|a, b| order(a, b).is_eq()) {
+            let point = points[number(in_line[0])];
+            stop += usize::from(point.y != eye.y || point.x < eye.x);
+            self.points[stop] = point;
+            in_line.iter().for_each(|&key| self.of_point[number(key)] = stop as u32);
+        }
+        (end, stop)
     }
 }

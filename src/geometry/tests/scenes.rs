@@ -2,7 +2,7 @@
 
 use core::f32::consts::TAU;
 
-use bevy::math::{Rect, Vec2, vec2};
+use bevy::math::{Affine2, Rect, Vec2, vec2};
 use fastrand::Rng;
 
 use crate::geometry::{Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
@@ -18,9 +18,9 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// A soup, a lattice, a town or a tangle.
+    /// A soup, a lattice, a town, a tangle or a park.
     pub fn any(rng: &mut Rng) -> Self {
-        [Self::soup, Self::lattice, Self::town, Self::tangle][rng.usize(..4)](rng)
+        [Self::soup, Self::lattice, Self::town, Self::tangle, Self::park][rng.usize(..5)](rng)
     }
 
     /// Lines and polygons that cross freely.
@@ -79,6 +79,38 @@ impl Scene {
             scene.outlines.push(Outline::polyline([through - along, through + along]));
         }
         scene
+    }
+
+    /// A fence round shapes and lines that each keep to a plot, though neighbours may touch.
+    pub fn park(rng: &mut Rng) -> Self {
+        let (plots, is_lattice) = (rng.i8(1..6), rng.bool());
+        let size = f32::from(plots) * 8.0;
+        let fence = rectangle(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(size + 1.0)));
+        let mut scene = Self { outlines: vec![fence], size, is_lattice };
+        for (x, y) in (-plots..plots).flat_map(|x| (-plots..plots).map(move |y| (x, y))) {
+            let (centre, sides) = (vec2(x.into(), y.into()) * 8.0 + 4.0, rng.u8(3..12));
+            let corner = |side: u8| {
+                let way = Vec2::from_angle(f32::from(side) * TAU / f32::from(sides));
+                let corner = centre + way * (2.5 + 1.3 * rng.f32());
+                if is_lattice { corner.round() } else { corner }
+            };
+            let points: Vec<_> = (0..sides).map(corner).collect();
+            match rng.u8(..4) {
+                0 => {}
+                1 => scene.outlines.push(Outline::polyline(points.into_iter().skip(1))),
+                _ => scene.outlines.push(Outline::polygon(points)),
+            }
+        }
+        scene
+    }
+
+    /// The same outlines, somewhere else. [`Self::point`] does not follow them.
+    pub fn transformed(&self, transform: Affine2) -> Self {
+        let mut moved = self.clone();
+        for (outline, source) in moved.outlines.iter_mut().zip(&self.outlines) {
+            outline.set_transformed(source, transform);
+        }
+        moved
     }
 
     pub fn point(&self, rng: &mut Rng) -> Vec2 {

@@ -3,7 +3,7 @@ use core::f32::consts::TAU;
 use bevy::math::{Affine2, DVec2, Rect, Vec2, vec2};
 
 use super::{
-    oracle,
+    assert_same_bits, oracle,
     scenes::{Scene, index_of, rectangle, sweep},
     seeds,
 };
@@ -86,21 +86,32 @@ fn cones_are_in_order_finite_maximal_and_never_inverted() {
     });
 }
 
-/// Compares as text, which tells -0 from 0.
-fn assert_same_bits(first: &Region<usize>, second: &Region<usize>, view: &View) {
-    for (first, second) in first.cones().iter().zip(second.cones()) {
-        assert_eq!(format!("{first:?}"), format!("{second:?}"), "{view:?}");
-    }
-    assert_eq!(first, second, "{view:?}");
-}
-
 #[test]
-fn the_cull_changes_no_bit() {
-    for_each_view(600, |scene, index, view, _| {
-        let mut unculled = Region::default();
-        Sweeper::default().sweep_unculled(index, scene.outlines.len() as u32, view, &mut unculled);
-        assert_same_bits(&sweep(index, view), &unculled, view);
-    });
+fn the_cull_and_the_quick_pass_change_no_bit() {
+    for mut rng in seeds(800) {
+        let scene = Scene::any(&mut rng);
+        // As it is, or at any scale, or far from the origin.
+        let (scale, shift) = match rng.u8(..4) {
+            0 => (2f32.powi(rng.i32(-140..105)), Vec2::ZERO),
+            1 => (1.0, scene.point(&mut rng) * 1000.0),
+            _ => (1.0, Vec2::ZERO),
+        };
+        let place = Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, shift);
+        let (mut index, ways) = (WallIndex::default(), if rng.u8(..4) == 0 { 3 } else { 1 });
+        for (owner, outline) in scene.transformed(place).outlines.iter().enumerate() {
+            let blocks = [Blocks::Both, Blocks::Left, Blocks::Right][rng.usize(..ways)];
+            index.edit().insert(outline, Surface { blocks, ..Surface::new(owner) });
+        }
+        for _ in 0..4 {
+            let (mut view, mut slow) = (scene.view(&mut rng), Region::default());
+            let placed = |point: Vec2| place.transform_point2(point);
+            (view.eye, view.range) = (placed(view.eye), view.range * scale);
+            view.bounds =
+                view.bounds.map(|Rect { min, max }| Rect { min: placed(min), max: placed(max) });
+            Sweeper::default().sweep_slowly(&index, scene.outlines.len() as u32, &view, &mut slow);
+            assert_same_bits(&sweep(&index, &view), &slow, &view);
+        }
+    }
 }
 
 #[test]
@@ -155,10 +166,7 @@ fn area_is_the_same_under_quarter_turns_mirrors_and_powers_of_two() {
         for (x, y) in [(Vec2::Y, Vec2::NEG_X), (Vec2::NEG_X, Vec2::Y), (Vec2::Y, Vec2::X)] {
             let scale = 2f32.powi(rng.i32(-50..50));
             let transform = Affine2::from_cols(x * scale, y * scale, Vec2::ZERO);
-            let mut moved = scene.clone();
-            for (outline, source) in moved.outlines.iter_mut().zip(&scene.outlines) {
-                outline.set_transformed(source, transform);
-            }
+            let moved = scene.transformed(transform);
             let view = View {
                 range: view.range * scale,
                 ..View::from_point(transform.transform_point2(view.eye))
@@ -239,4 +247,24 @@ fn a_room_of_numbers_that_are_not_finite_keeps_its_good_walls() {
         let index = index_of(&[rectangle(Rect::new(-2.0, -2.0, 2.0, 2.0)), broken]);
         assert_eq!(sweep(&index, &View::default()).area(), 13.0);
     }
+}
+
+#[test]
+fn a_path_of_any_number_of_walls_ends_one_cone_with_each() {
+    for walls in 1..70u8 {
+        let point = |place: u8| Vec2::from_angle(0.1 + f32::from(place) / 16.0);
+        let region =
+            sweep(&index_of(&[Outline::polyline((0..=walls).map(point))]), &View::default());
+        assert_eq!(region.cones().len(), usize::from(walls) + 1);
+    }
+}
+
+#[test]
+fn a_wall_out_of_range_has_no_say_in_which_cone_comes_first() {
+    let across_seam = Outline::polyline([vec2(30.0, -5.0), vec2(0.0, 5.0)]);
+    let behind = Outline::polyline([vec2(-3.0, 1.0), vec2(-3.0, -1.0)]);
+    let out_of_range = Outline::polyline([vec2(11.0, -4.0), vec2(11.0, 0.5)]);
+    let view = View { range: 10.0, ..View::default() };
+    let with = sweep(&index_of(&[across_seam.clone(), behind.clone(), out_of_range]), &view);
+    assert_same_bits(&sweep(&index_of(&[across_seam, behind]), &view), &with, &view);
 }

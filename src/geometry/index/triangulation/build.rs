@@ -1,0 +1,169 @@
+//! Making a [`Triangulation`].
+
+use bevy::{
+    math::{Rect, Vec2, uvec2, vec2},
+    platform::collections::HashMap,
+};
+use spade::{
+    ConstrainedDelaunayTriangulation, Point2, Triangulation as _,
+    handles::{DirectedEdgeHandle, FixedVertexHandle},
+};
+
+use super::{Barrier, Link, Portal, Triangulation, cell_of};
+use crate::geometry::{
+    Blocks, MAX_COORDINATE, Owner, WallIndex,
+    index::{History, NO_SHAPE, Tree},
+    wall::bits,
+};
+
+type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
+type Edge<'a> = DirectedEdgeHandle<'a, Point2<f64>, (), spade::CdtEdge<()>, ()>;
+
+/// The number of an edge that is outside the frame.
+const OUTSIDE: u32 = u32::MAX;
+
+impl<O: Owner> WallIndex<O> {
+    /// Prepares `area` for very many sweeps, which then take about half the time. No result changes.
+    ///
+    /// This takes as long as a sweep for every ten walls in the area, and about 150 bytes for each.
+    /// It serves views that see all round, have no bounds, and stay within the area. They must meet
+    /// only two-sided walls that their filter admits, that touch others only end to end, and that
+    /// have not been edited since the call before this one. An empty area frees the memory.
+    pub fn triangulate(&mut self, area: Rect) {
+        let area =
+            area.intersect(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(MAX_COORDINATE)));
+        self.triangulation = None;
+        if area.min.cmplt(area.max).all() {
+            self.triangulation = self.try_to_triangulate(area);
+        }
+    }
+
+    /// Whether more than `most` walls may reach into `area`. It takes no longer than to count those.
+    pub(crate) fn has_more_walls(&self, area: Rect, mut most: usize) -> bool {
+        self.tree.any(area, |run, _| {
+            let (rest, is_over) = most.overflowing_sub(self.runs[run].walls.into());
+            most = rest;
+            is_over
+        })
+    }
+
+    fn try_to_triangulate(&mut self, area: Rect) -> Option<Triangulation> {
+        let (mut runs, mut loose) = (Vec::new(), Tree::default());
+        self.tree.for_each(area, |run, bounds| runs.push((run, bounds)));
+        let frame = runs.iter().fold(area, |all, (_, bounds)| all.union(*bounds));
+
+        // Each wall, as its run and the numbers of its ends.
+        let (mut points, mut walls) = (Points::default(), Vec::new());
+        for &(id, bounds) in &runs {
+            let run = &self.runs[id];
+            let shape = &self.shapes[run.shape];
+            if shape.history == History::Moved || shape.surface.blocks != Blocks::Both {
+                loose.set(id, bounds);
+                continue;
+            }
+            let mut start = points.number(run.point(0));
+            for lane in 1..=run.walls.into() {
+                let end = points.number(run.point(lane));
+                walls.push(((id, bounds), [core::mem::replace(&mut start, end), end]));
+            }
+        }
+        for &(id, _) in &runs {
+            self.shapes[self.runs[id].shape].history = History::Triangulated;
+        }
+        let Rect { min, max } = frame.inflate(frame.size().max_element() / 8.0);
+        for corner in [min, min.with_x(max.x), max, max.with_x(min.x)] {
+            points.number(corner);
+        }
+
+        // A wall that is crossed, split or repeated gets no edge of its own.
+        let pairs = walls.iter().map(|&(_, ends)| ends).collect();
+        let delaunay = Delaunay::try_bulk_load_cdt(points.list, pairs, |_| {}).ok()?;
+        let mut shapes = vec![NO_SHAPE; delaunay.num_undirected_edges()];
+        for ((run, bounds), ends) in walls {
+            let [a, b] = ends.map(FixedVertexHandle::from_index);
+            let edge = delaunay.get_edge_from_neighbors(a, b);
+            match edge.map(|edge| &mut shapes[edge.as_undirected().index()]) {
+                Some(shape @ &mut NO_SHAPE) => *shape = self.runs[run].shape,
+                _ => loose.set(run, bounds),
+            }
+        }
+        loose.settle();
+        let is_whole = runs.len() == self.tree.len();
+        Some(Triangulation { is_whole, loose, ..Triangulation::new(&delaunay, &shapes, area) })
+    }
+}
+
+/// Points, each once.
+#[derive(Default)]
+struct Points {
+    list: Vec<Point2<f64>>,
+    numbers: HashMap<u64, usize>,
+}
+
+impl Points {
+    fn number(&mut self, point: Vec2) -> usize {
+        *self.numbers.entry(bits(point)).or_insert_with(|| {
+            self.list.push(Point2::new(point.x.into(), point.y.into()));
+            self.list.len() - 1
+        })
+    }
+}
+
+impl Triangulation {
+    /// `shapes` has the shape of each edge that is a wall.
+    fn new(delaunay: &Delaunay, shapes: &[u32], area: Rect) -> Self {
+        let start =
+            |edge: Edge| vec2(edge.from().position().x as f32, edge.from().position().y as f32);
+        let side = delaunay.num_vertices().isqrt() as u32;
+
+        // Triangles that are near each other are read together, so they are stored together.
+        let mut triangles: Vec<_> =
+            delaunay.inner_faces().map(|face| face.adjacent_edges()).collect();
+        triangles.sort_by_cached_key(|edges| cell_of(start(edges[0]), area, side / 4 + 1));
+        let edges = triangles.as_flattened();
+        let mut numbers = vec![OUTSIDE; delaunay.num_directed_edges()];
+        (0..).zip(edges).for_each(|(number, edge)| numbers[edge.index()] = number);
+
+        let mut barriers = Vec::with_capacity(2 * delaunay.num_vertices());
+        let mut link = |edge: &Edge| {
+            // A portal has the number of the edge that starts at its apex.
+            let (shape, portal) =
+                (shapes[edge.as_undirected().index()], numbers[edge.rev().prev().index()]);
+            if shape == NO_SHAPE && portal != OUTSIDE {
+                return Link(portal);
+            }
+            barriers.push(Barrier {
+                ends: [start(*edge), start(edge.rev())],
+                shape,
+                behind: portal / 3,
+            });
+            Link(Link::BARRIER + barriers.len() as u32 - 1)
+        };
+        let mut portals = Vec::with_capacity(edges.len());
+        for edges in &triangles {
+            let links = edges.each_ref().map(&mut link);
+            let exits = |corner: usize| [links[(corner + 2) % 3], links[corner]];
+            portals.extend(
+                (0..3).map(|corner| Portal { apex: start(edges[corner]), exits: exits(corner) }),
+            );
+        }
+
+        let mut result = Self {
+            area,
+            is_whole: false,
+            loose: Tree::default(),
+            portals,
+            barriers,
+            hints: Vec::new(),
+            side,
+        };
+        for cell in 0..side * side {
+            let neighbour = cell.checked_sub(if cell % side == 0 { side } else { 1 });
+            let near = neighbour.map_or(0, |cell| result.hints[cell as usize]);
+            let share = (uvec2(cell % side, cell / side).as_vec2() + 0.5) / side as f32;
+            let middle = area.min + share * area.size();
+            result.hints.push(result.walk(near, middle.as_dvec2()).unwrap_or(near));
+        }
+        result
+    }
+}
