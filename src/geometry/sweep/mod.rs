@@ -7,6 +7,7 @@
 //! ```
 
 mod corners;
+mod disputes;
 mod envelope;
 mod expansion;
 mod face;

@@ -7,6 +7,7 @@ use bevy::math::Vec2;
 use fearless_simd::{Level, Simd, dispatch, i32x8, prelude::*};
 
 use super::{
+    disputes::Disputes,
     envelope::Envelope,
     front::{Front, Stretch},
     stops::Stops,
@@ -19,18 +20,13 @@ use crate::geometry::{
     room::room,
 };
 
-/// Disputes are [`Crowded`] past this many claims for each wall.
-const MAX_CLAIMS: usize = 8;
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Quick {
     stops: Stops,
     wedges: Wedges,
     /// The stops at which the front may change.
     changes: Vec<u32>,
-    disputed: Vec<u32>,
-    /// Each disputed wedge with each wall that crosses it, in order.
-    claims: Vec<(u32, u32)>,
+    disputes: Disputes,
 }
 
 #[inline(always)]
@@ -73,31 +69,29 @@ impl Quick {
     #[inline(always)]
     fn find_changes<S: Simd>(&mut self, simd: S, walls: usize) -> Result<usize, Crowded> {
         let blocks = &self.wedges.fronts[..=self.stops.wedges / WIDTH];
-        let most = (blocks.len() + 1) * WIDTH;
-        let (changes, disputed) = (room(&mut self.changes, most), room(&mut self.disputed, most));
-        let (mut count, mut disputes, mut previous) = (0, 0, i32x8::splat(simd, EMPTY));
+        let changes = room(&mut self.changes, (blocks.len() + 1) * WIDTH);
+        let (mut count, mut previous) = (0, i32x8::splat(simd, EMPTY));
+        self.disputes.clear();
         for (first, fronts) in (0..).step_by(WIDTH).zip(blocks) {
             let fronts = i32x8::load_array_ref(simd, fronts);
             let before = core::mem::replace(&mut previous, fronts).slide::<{ WIDTH - 1 }>(fronts);
             let is_disputed = fronts.simd_eq(DISPUTED).to_bitmask() as u32;
             let is_new = fronts.simd_ne(before).to_bitmask() as u32 | is_disputed;
             lanes_at_once(simd, is_new, first).store_slice(&mut changes[count..count + WIDTH]);
-            lanes_at_once(simd, is_disputed, first)
-                .store_slice(&mut disputed[disputes..disputes + WIDTH]);
             count += is_new.count_ones() as usize;
-            disputes += is_disputed.count_ones() as usize;
+            self.disputes.add_block(is_disputed);
         }
-        find_claims(&disputed[..disputes], &self.wedges.reaches[..walls], &mut self.claims)?;
+        self.disputes.find_claims(&self.wedges.reaches[..walls])?;
         Ok(count)
     }
 
     /// Adds the front between each two of so many changes.
     fn read<O: Owner>(
-        &self,
+        &mut self,
         changes: usize,
         index: &WallIndex<O>,
         eye: Vec2,
-        Survivors { points, walls, .. }: Survivors,
+        survivors @ Survivors { points, walls, .. }: Survivors,
         exact: &mut Envelope<O>,
         fronts: &mut Vec<Front<O>>,
     ) {
@@ -112,52 +106,26 @@ impl Quick {
             let is_seam = stop == 0 || stop as usize == self.stops.wedges;
             (!is_seam).then(|| self.stops.points[stop as usize].as_dvec2())
         };
-        let mut disputes = self.claims.chunk_by(|a, b| a.0 == b.0);
         for &sides in self.changes[..changes].array_windows() {
             match wedges[sides[0] as usize] {
                 wall @ 0.. => fronts.push(front(wall as usize, sides)),
                 DISPUTED => {
                     core::hint::cold_path();
-                    let claims = disputes.next().unwrap_or_default().iter();
-                    exact.reset(eye.as_dvec2());
-                    exact.add_wedge(
-                        sides.map(toward),
-                        claims.map(|&(_, wall)| front(wall as usize, sides)),
-                    );
-                    exact.sweep(fronts);
+                    let rivals = self.disputes.rivals(sides[0], &self.wedges, survivors);
+                    let rivals = rivals.map(|wall| front(wall, sides));
+                    if rivals.len() == 1 {
+                        fronts.extend(rivals);
+                    } else {
+                        exact.reset(eye.as_dvec2());
+                        exact.add_wedge(sides.map(toward), rivals);
+                        exact.sweep(fronts);
+                    }
                 }
                 _ => {}
             }
         }
-        if !self.claims.is_empty() {
+        if !self.disputes.is_empty() {
             fronts.dedup_by(|next, front| front.absorb(next));
         }
     }
-}
-
-/// Finds the walls that cross each disputed wedge.
-#[inline(never)]
-fn find_claims(
-    disputed: &[u32],
-    reaches: &[[u32; 2]],
-    claims: &mut Vec<(u32, u32)>,
-) -> Result<(), Crowded> {
-    claims.clear();
-    let (Some(&first), Some(&last)) = (disputed.first(), disputed.last()) else { return Ok(()) };
-    for (wall, &[from, to]) in (0..).zip(reaches) {
-        if u8::from(from <= last) + u8::from(first < to) + u8::from(to < from) < 2 {
-            continue;
-        }
-        for wedges in if from < to { [from..to, 0..0] } else { [from..u32::MAX, 0..to] } {
-            let crossed = &disputed[disputed.partition_point(|&wedge| wedge < wedges.start)..];
-            claims.extend(
-                crossed.iter().take_while(|&&wedge| wedge < wedges.end).map(|&wedge| (wedge, wall)),
-            );
-        }
-        if claims.len() > MAX_CLAIMS * reaches.len() {
-            return Err(Crowded);
-        }
-    }
-    claims.sort_unstable();
-    Ok(())
 }

@@ -29,6 +29,13 @@ pub(super) const DISPUTED: i32 = -1;
 /// So many walls lie behind each other that one exact sweep of them all is the shorter way.
 pub(super) struct Crowded;
 
+/// Compares two inverse depths. The zero of a wall that has no line is never clear.
+#[inline(always)]
+pub(super) fn is_clearly_behind(inverse_depth: f32, other: f32) -> bool {
+    (inverse_depth > 0.0)
+        & (other.to_bits() as i32 - inverse_depth.abs().to_bits() as i32 > CLEAR_LEAD)
+}
+
 /// Eight wedges.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
@@ -98,6 +105,13 @@ impl Wedges {
             fronts.as_flattened_mut()[doubt.from as usize..doubt.to as usize].fill(DISPUTED);
         }
         Ok(())
+    }
+
+    /// The directions of a wedge's two sides.
+    #[inline]
+    pub fn sides(&self, wedge: u32) -> [Vec2; 2] {
+        let (block, lane) = (&self.blocks[wedge as usize / WIDTH], wedge as usize % WIDTH);
+        block.sides.each_ref().map(|[x, y]| Vec2::new(x[lane], y[lane]))
     }
 
     /// Makes a stroke of each wall, or two if it crosses the seam, and counts them.
