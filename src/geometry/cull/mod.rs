@@ -25,6 +25,9 @@ use super::{
     index::{Run, Shape, first_lanes},
 };
 
+/// The runs that are worked on together: few enough to stay in the nearest cache.
+const BATCH: usize = u64::BITS as usize;
+
 /// The cull's buffers.
 #[derive(Clone, Debug)]
 pub(crate) struct Cull<O> {
@@ -49,15 +52,22 @@ struct Scene<'a, O> {
 }
 
 impl<'a, O: Owner> Scene<'a, O> {
-    /// A run, its shape, and a bit for each of its walls that is swept: the filter admits it, and
-    /// the eye does not stand on it.
+    /// Of up to a [`BATCH`] of runs, those that the filter admits. Each comes with its shape, and a
+    /// bit for each of its walls that the eye does not stand on.
     #[inline(always)]
-    fn run(&self, id: u32) -> Option<(&'a Run, &'a Shape<O>, u32)> {
-        let run = &self.index.runs[id];
-        let shape = &self.index.shapes[run.shape];
-        let underfoot = if self.aperture.is_on_wall() { self.underfoot(run) } else { 0 };
-        let walls = first_lanes(run.walls) & !underfoot;
-        self.filter.admits(&shape.surface).then_some((run, shape, walls))
+    fn admitted(&self, batch: &'a [u32]) -> impl Iterator<Item = (&'a Run, &'a Shape<O>, u32)> {
+        // In a loop of its own, this waits for the memory of all of them at once.
+        let admits = |&id: &u32| self.index.admits(&self.index.runs[id], self.filter);
+        let mut chosen = batch.iter().rfold(0u64, |bits, id| bits << 1 | u64::from(admits(id)));
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let run = &self.index.runs[*batch.get(chosen.trailing_zeros() as usize)?];
+                chosen &= chosen - 1;
+                let underfoot = if self.aperture.is_on_wall() { self.underfoot(run) } else { 0 };
+                Some((run, &self.index.shapes[run.shape], first_lanes(run.walls) & !underfoot))
+            },
+        )
     }
 
     #[cold]
@@ -76,11 +86,10 @@ impl<O: Owner> Cull<O> {
         view: &View,
         aperture: &Aperture<O>,
         filter: Filter<O>,
-    ) -> Survivors<'_> {
+    ) -> Survivors<'_, O> {
         let lens = Lens::new(view, index.typical_slack());
         let scene = Scene { index, view, aperture, filter, lens };
         let (runs, depths) = dispatch!(Level::new(), simd => self.walk.run(simd, scene));
-        let walls = dispatch!(Level::new(), simd => self.sieve.project(simd, scene, runs));
-        dispatch!(Level::new(), simd => self.sieve.sift(simd, walls, depths))
+        self.sieve.run(scene, runs, depths)
     }
 }

@@ -1,12 +1,12 @@
 //! From the runs that the walk has met, to the walls that face the eye and show.
 
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 
 use bevy::math::{Vec2, vec2};
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 use super::{
-    Scene, Survivor, Survivors,
+    BATCH, Scene, Survivor, Survivors,
     depth::{DepthBuffer, Footprint},
     facing::Facing,
     project::Lens,
@@ -14,95 +14,103 @@ use super::{
 use crate::geometry::{
     Blocks, Owner,
     exact::orient,
-    index::{NO_SHAPE, Run, WIDTH, first_lanes, lanes, lanes_at_once},
+    index::{Run, WIDTH, first_lanes, lanes, lanes_at_once},
     room::room,
 };
 
 /// A run as the eye sees it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
-struct Projected {
+struct Projected<O> {
     x: [f32; WIDTH],
     y: [f32; WIDTH],
     places: [i32; WIDTH],
     lines: [[f32; WIDTH]; 2],
     /// A bit for each wall that runs clockwise round the eye.
     backward: u32,
-    shape: u32,
+    owner: Option<O>,
+    slack: f32,
+}
+
+/// Some runs, and those of their walls that are still in the running.
+#[derive(Clone, Debug)]
+struct Batch<O> {
+    runs: Vec<Projected<O>>,
+    footprints: [[Footprint; WIDTH]; BATCH],
+    /// Each is the place of its run times [`WIDTH`], plus its lane.
+    walls: [u32; BATCH * WIDTH],
+    count: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Sieve<O> {
     facing: Facing<O>,
-    runs: Vec<Projected>,
-    footprints: Vec<[Footprint; WIDTH]>,
-    /// Each is the place of its run times [`WIDTH`], plus its lane.
-    walls: Vec<u32>,
+    batch: Box<Batch<O>>,
     points: Vec<Vec2>,
     places: Vec<i32>,
-    survivors: Vec<Survivor>,
+    walls: Vec<Survivor<O>>,
+    /// How many points and walls there are.
+    counts: (usize, usize),
 }
 
 impl<O> Default for Sieve<O> {
     fn default() -> Self {
+        let batch = Batch { runs: Vec::new(), footprints: [[0; _]; _], walls: [0; _], count: 0 };
         Self {
             facing: Facing::default(),
-            runs: Vec::new(),
-            footprints: Vec::new(),
-            walls: Vec::new(),
+            batch: Box::new(batch),
             points: Vec::new(),
             places: Vec::new(),
-            survivors: Vec::new(),
+            walls: Vec::new(),
+            counts: (0, 0),
         }
     }
 }
 
 impl<O: Owner> Sieve<O> {
-    /// Lists the walls that face the eye, of these runs and of the bounds, and counts them.
-    #[inline(always)]
-    pub fn project<S: Simd>(&mut self, simd: S, scene: Scene<O>, runs: &[u32]) -> usize {
+    /// Keeps the walls that face the eye and show, of these runs and of the bounds.
+    pub fn run(&mut self, scene: Scene<O>, runs: &[u32], depths: &DepthBuffer) -> Survivors<'_, O> {
         self.facing.reset(scene.view.eye, !scene.aperture.spokes().is_empty());
-        let bounds = scene.view.corners().map(|corners| Run::new(&corners, None, NO_SHAPE, None));
-        let all = runs.len() + usize::from(bounds.is_some());
-        let (list, mut count) = (room(&mut self.walls, all * WIDTH), 0);
-        let slots = room(&mut self.runs, all).iter_mut().zip(room(&mut self.footprints, all));
-        for (slot, (projected, footprints)) in slots.enumerate() {
-            let (run, side, walls) = match (runs.get(slot).map(|&id| scene.run(id)), &bounds) {
-                (Some(Some((run, shape, walls))), _) => {
-                    (run, self.facing.of(scene.index, run, shape), walls)
-                }
-                (None, Some(bounds)) => (bounds, Blocks::Both, first_lanes(bounds.walls)),
-                _ => continue,
-            };
-            let mut walls = project(simd, scene.lens, run, walls, projected, footprints);
-            walls &= select_unpredictable(side == Blocks::Right, 0, !projected.backward)
-                | select_unpredictable(side == Blocks::Left, 0, projected.backward);
-            lanes_at_once(simd, walls, slot * WIDTH).store_slice(&mut list[count..count + WIDTH]);
-            count += walls.count_ones() as usize;
+        self.counts = (0, 0);
+        if let Some(corners) = scene.view.corners() {
+            let run = Run::new(&corners, None, 0, None);
+            let walls = first_lanes(run.walls);
+            dispatch!(Level::new(), simd => self.batch.add(simd, scene.lens, &run, walls, Blocks::Both, (None, 0.0)));
+            self.sift(depths);
         }
-        count
+        for batch in runs.chunks(BATCH) {
+            dispatch!(Level::new(), simd => for (run, shape, walls) in scene.admitted(batch) {
+                let side = self.facing.of(scene.index, run, shape);
+                self.batch.add(simd, scene.lens, run, walls, side, (Some(shape.surface.owner), shape.slack));
+            });
+            self.sift(depths);
+        }
+        let (points, walls) = self.counts;
+        Survivors {
+            points: &self.points[..points],
+            places: &self.places[..points],
+            walls: &self.walls[..walls],
+        }
     }
 
-    /// Tests each of so many walls alone, now that all cover is known.
-    #[inline(always)]
-    pub fn sift<S: Simd>(&mut self, simd: S, walls: usize, depths: &DepthBuffer) -> Survivors<'_> {
-        let (list, footprints) = (&mut self.walls[..walls], self.footprints.as_flattened());
-        let mut count = 0;
-        for place in 0..walls {
-            let wall = list[place];
-            list[count] = wall;
-            count += usize::from(depths.shows(simd, footprints[wall as usize]));
-        }
-        self.gather(count)
+    /// Moves the walls that show from the batch to the survivors.
+    fn sift(&mut self, depths: &DepthBuffer) {
+        dispatch!(Level::new(), simd => {
+            self.batch.keep_shown(simd, depths);
+            self.gather();
+        });
+        self.batch.runs.clear();
+        self.batch.count = 0;
     }
 
     #[inline(always)]
-    fn gather(&mut self, count: usize) -> Survivors<'_> {
-        let (points, places) =
-            (room(&mut self.points, 2 * count), room(&mut self.places, 2 * count));
-        let (walls, runs) = (room(&mut self.survivors, count), &self.runs[..]);
-        let (mut next, mut follower) = (0, u32::MAX);
-        for (survivor, &wall) in walls.iter_mut().zip(&self.walls) {
+    fn gather(&mut self) {
+        let (runs, shown) = (&self.batch.runs[..], &self.batch.walls[..self.batch.count]);
+        let most = self.counts.0 + 2 * shown.len();
+        let (points, places) = (room(&mut self.points, most), room(&mut self.places, most));
+        let walls = &mut room(&mut self.walls, self.counts.1 + shown.len())[self.counts.1..];
+        let (mut next, mut follower) = (self.counts.0 as u32, u32::MAX);
+        for (survivor, &wall) in walls.iter_mut().zip(shown) {
             // No wall starts in the last lane. Saying so saves a check.
             let (run, lane) =
                 (&runs[wall as usize / WIDTH], (wall as usize % WIDTH).min(WIDTH - 2));
@@ -117,39 +125,61 @@ impl<O: Owner> Sieve<O> {
             *survivor = Survivor {
                 ends: [first + is_backward, first + 1 - is_backward],
                 line: vec2(run.lines[0][lane], run.lines[1][lane]),
-                shape: run.shape,
+                owner: run.owner,
+                slack: run.slack,
             };
         }
-        Survivors { points: &points[..next as usize], places: &places[..next as usize], walls }
+        self.counts = (next as usize, self.counts.1 + shown.len());
     }
 }
 
-/// Projects a run, and gives those of `walls` that are not exactly edge-on.
-#[inline(always)]
-fn project<S: Simd>(
-    simd: S,
-    lens: Lens,
-    run: &Run,
-    mut walls: u32,
-    projected: &mut Projected,
-    footprints: &mut [Footprint; WIDTH],
-) -> u32 {
-    let seen = lens.project_run(simd, run);
-    *footprints = seen.footprints.to_array();
-    *projected = Projected {
-        x: run.x,
-        y: run.y,
-        places: seen.places.to_array(),
-        lines: [seen.lines[0].to_array(), seen.lines[1].to_array()],
-        backward: seen.backward & seen.sure,
-        shape: run.shape,
-    };
-    for lane in lanes(walls & !seen.sure) {
-        core::hint::cold_path();
-        let (a, b) = (run.point(lane).as_dvec2(), run.point(lane + 1).as_dvec2());
-        let bend = orient(a, b, lens.eye.as_dvec2());
-        walls ^= u32::from(bend == 0.0) << lane;
-        projected.backward |= u32::from(bend < 0.0) << lane;
+impl<O> Batch<O> {
+    /// Adds a run, and those of its `walls` that have the eye on `side`.
+    #[inline(always)]
+    fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        lens: Lens,
+        run: &Run,
+        mut walls: u32,
+        side: Blocks,
+        (owner, slack): (Option<O>, f32),
+    ) {
+        let (seen, slot) = (lens.project_run(simd, run), self.runs.len() % BATCH);
+        self.footprints[slot] = seen.footprints.to_array();
+        let Projected { backward, .. } = self.runs.push_mut(Projected {
+            x: run.x,
+            y: run.y,
+            places: seen.places.to_array(),
+            lines: [seen.lines[0].to_array(), seen.lines[1].to_array()],
+            backward: seen.backward & seen.sure,
+            owner,
+            slack,
+        });
+        for lane in lanes(walls & !seen.sure) {
+            cold_path();
+            let (a, b) = (run.point(lane).as_dvec2(), run.point(lane + 1).as_dvec2());
+            let bend = orient(a, b, lens.eye.as_dvec2());
+            walls ^= u32::from(bend == 0.0) << lane;
+            *backward |= u32::from(bend < 0.0) << lane;
+        }
+        walls &= select_unpredictable(side == Blocks::Right, 0, !*backward)
+            | select_unpredictable(side == Blocks::Left, 0, *backward);
+        lanes_at_once(simd, walls, slot * WIDTH)
+            .store_slice(&mut self.walls[self.count..][..WIDTH]);
+        self.count += walls.count_ones() as usize;
     }
-    walls
+
+    /// Tests each wall alone, now that all cover is known.
+    #[inline(always)]
+    fn keep_shown<S: Simd>(&mut self, simd: S, depths: &DepthBuffer) {
+        let (walls, footprints) = (&mut self.walls[..self.count], self.footprints.as_flattened());
+        let mut count = 0;
+        for place in 0..walls.len() {
+            let wall = walls[place];
+            walls[count] = wall;
+            count += usize::from(depths.shows(simd, footprints[wall as usize]));
+        }
+        self.count = count;
+    }
 }

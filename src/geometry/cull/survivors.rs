@@ -17,21 +17,28 @@ pub(super) const STEEPEST: f32 = 512.0;
 pub(crate) const LINE_ERROR: f32 = 8.0 * f32::EPSILON * STEEPEST;
 
 /// A wall that may be seen.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Survivor {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Survivor<O> {
     /// The numbers of its points, counter-clockwise round the eye.
     pub ends: [u32; 2],
     /// The `(a, b)` of its line, or zero if `f32` cannot give that.
     pub line: Vec2,
-    /// It is `NO_SHAPE` for an edge of the bounds.
-    pub shape: u32,
+    /// `None` for an edge of the bounds.
+    pub owner: Option<O>,
+    pub slack: f32,
+}
+
+impl<O> Default for Survivor<O> {
+    fn default() -> Self {
+        Self { ends: [0; 2], line: Vec2::ZERO, owner: None, slack: 0.0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Survivors<'a> {
+pub(crate) struct Survivors<'a, O> {
     /// In world space.
     pub points: &'a [Vec2],
     /// The place of each point: zero on the seam, and less than [`PLACES`] just short of it.
     pub places: &'a [i32],
-    pub walls: &'a [Survivor],
+    pub walls: &'a [Survivor<O>],
 }

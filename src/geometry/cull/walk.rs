@@ -6,7 +6,7 @@
 use fearless_simd::Simd;
 
 use super::{
-    Scene,
+    BATCH, Scene,
     depth::DepthBuffer,
     queue::{IS_RUN, Queue},
     shade::Shade,
@@ -43,11 +43,11 @@ impl Walk {
             let known = runs;
             let Some(counts) = self.test_band(simd, runs) else { break };
             (nodes, runs) = counts;
-            for &id in &self.runs[known..runs] {
-                if let Some((run, shape, walls)) = scene.run(id)
-                    && walls == first_lanes(run.walls)
-                {
-                    self.shade.cast(simd, lens, run, shape.surface.blocks);
+            for batch in self.runs[known..runs].chunks(BATCH) {
+                for (run, shape, walls) in scene.admitted(batch) {
+                    if walls == first_lanes(run.walls) {
+                        self.shade.cast(simd, lens, run, shape.surface.blocks);
+                    }
                 }
             }
         }

@@ -26,9 +26,6 @@ use super::{
     wall::{Wall, winding_about},
 };
 
-/// A number that no shape has.
-pub(crate) const NO_SHAPE: u32 = u32::MAX;
-
 /// Names a shape in a [`WallIndex`]. Removing the shape uses it up.
 #[derive(Debug, PartialEq, Eq)]
 pub struct ShapeId(u32);

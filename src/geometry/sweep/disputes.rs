@@ -73,11 +73,11 @@ impl Disputes {
     }
 
     /// The walls that cross a disputed wedge, but for those that the nearest of them surely hides.
-    pub fn rivals(
+    pub fn rivals<O>(
         &mut self,
         wedge: u32,
         wedges: &Wedges,
-        survivors: Survivors,
+        survivors: Survivors<O>,
     ) -> impl ExactSizeIterator<Item = usize> {
         let (sides, mut next) = (wedges.sides(wedge), self.heads[self.before(wedge)]);
         let mut nearest = (NONE, [0.0; 2]);

@@ -128,7 +128,7 @@ impl<O: Owner> Sweeper<O> {
         };
         if route != Route::ShortCut {
             let survivors = self.cull.run(walls, view, &self.aperture, filter);
-            self.quick.sweep(walls, view.eye, survivors, &mut self.exact, &mut self.fronts);
+            self.quick.sweep(view.eye, survivors, &mut self.exact, &mut self.fronts);
             self.spread(view, region);
         }
         self.shut_cracks(walls, view, filter, region);

@@ -14,7 +14,7 @@ use super::{
     wedges::{Crowded, DISPUTED, EMPTY, Wedges},
 };
 use crate::geometry::{
-    Owner, WallIndex,
+    Owner,
     cull::{Survivor, Survivors},
     index::{WIDTH, lanes_at_once},
     room::room,
@@ -30,36 +30,32 @@ pub(super) struct Quick {
 }
 
 #[inline(always)]
-fn stretch<O: Owner>(index: &WallIndex<O>, points: &[Vec2], wall: &Survivor) -> Stretch<O> {
-    let ends = [points[wall.ends[0] as usize].as_dvec2(), points[wall.ends[1] as usize].as_dvec2()];
-    match index.shapes.get(wall.shape) {
-        Some(shape) => Stretch { ends, owner: Some(shape.surface.owner), slack: shape.slack },
-        None => Stretch { ends, owner: None, slack: 0.0 },
-    }
+fn stretch<O: Owner>(
+    points: &[Vec2],
+    &Survivor { ends, owner, slack, .. }: &Survivor<O>,
+) -> Stretch<O> {
+    let end = |end: usize| points[ends[end] as usize].as_dvec2();
+    Stretch { ends: [end(0), end(1)], owner, slack }
 }
 
 impl Quick {
     pub fn sweep<O: Owner>(
         &mut self,
-        index: &WallIndex<O>,
         eye: Vec2,
-        survivors: Survivors,
+        survivors: Survivors<O>,
         exact: &mut Envelope<O>,
         fronts: &mut Vec<Front<O>>,
     ) {
         fronts.clear();
-        dispatch!(Level::new(), _simd => self.stops.find(eye, survivors));
+        dispatch!(Level::new(), _simd => self.stops.find(eye, survivors.points, survivors.places));
         let drawn = dispatch!(Level::new(), simd => self.wedges.draw(simd, eye, &self.stops, survivors.walls));
         match drawn.and_then(
             |()| dispatch!(Level::new(), simd => self.find_changes(simd, survivors.walls.len())),
         ) {
-            Ok(changes) => self.read(changes, index, eye, survivors, exact, fronts),
+            Ok(changes) => self.read(changes, eye, survivors, exact, fronts),
             Err(Crowded) => {
                 exact.reset(eye.as_dvec2());
-                survivors
-                    .walls
-                    .iter()
-                    .for_each(|wall| exact.add(stretch(index, survivors.points, wall)));
+                survivors.walls.iter().for_each(|wall| exact.add(stretch(survivors.points, wall)));
                 exact.sweep(fronts);
             }
         }
@@ -89,16 +85,15 @@ impl Quick {
     fn read<O: Owner>(
         &mut self,
         changes: usize,
-        index: &WallIndex<O>,
         eye: Vec2,
-        survivors @ Survivors { points, walls, .. }: Survivors,
+        survivors @ Survivors { points, walls, .. }: Survivors<O>,
         exact: &mut Envelope<O>,
         fronts: &mut Vec<Front<O>>,
     ) {
         let (wedges, reaches) =
             (self.wedges.fronts.as_flattened(), &self.wedges.reaches[..walls.len()]);
         let front = |wall: usize, [from, to]: [u32; 2]| Front {
-            wall: stretch(index, points, &walls[wall]),
+            wall: stretch(points, &walls[wall]),
             starts: reaches[wall][0] == from,
             stops: reaches[wall][1] == to,
         };

@@ -5,7 +5,7 @@ use core::{cmp::Ordering, hint::select_unpredictable};
 use bevy::math::Vec2;
 
 use crate::geometry::{
-    cull::{PLACE_ERROR, PLACES, Survivors},
+    cull::{PLACE_ERROR, PLACES},
     exact::orient,
     index::WIDTH,
     room::room,
@@ -44,7 +44,7 @@ pub(super) struct Stops {
 
 impl Stops {
     #[inline(always)]
-    pub fn find(&mut self, eye: Vec2, Survivors { points, places, .. }: Survivors) {
+    pub fn find(&mut self, eye: Vec2, points: &[Vec2], places: &[i32]) {
         let grain = self.sort_roughly(places);
         room(&mut self.of_point, points.len());
         room(&mut self.points, points.len() + 2 + WIDTH);

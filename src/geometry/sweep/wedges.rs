@@ -71,12 +71,12 @@ pub(super) struct Wedges {
 
 impl Wedges {
     #[inline(always)]
-    pub fn draw<S: Simd>(
+    pub fn draw<S: Simd, O>(
         &mut self,
         simd: S,
         eye: Vec2,
         stops: &Stops,
-        walls: &[Survivor],
+        walls: &[Survivor<O>],
     ) -> Result<(), Crowded> {
         let count = self.list_strokes(stops, walls);
         let blocks = room(&mut self.blocks, stops.wedges / WIDTH + 1);
@@ -116,7 +116,7 @@ impl Wedges {
 
     /// Makes a stroke of each wall, or two if it crosses the seam, and counts them.
     #[inline(always)]
-    fn list_strokes(&mut self, stops: &Stops, walls: &[Survivor]) -> usize {
+    fn list_strokes<O>(&mut self, stops: &Stops, walls: &[Survivor<O>]) -> usize {
         let (strokes, seconds) = room(&mut self.strokes, 2 * walls.len()).split_at_mut(walls.len());
         let outputs = strokes.iter_mut().zip(room(&mut self.reaches, walls.len()));
         let (of_point, seam, mut count) = (&stops.of_point[..], stops.wedges as u32, 0);

@@ -12,12 +12,15 @@ use spade::{
 use super::{Barrier, Link, Portal, Triangulation, cell_of};
 use crate::geometry::{
     Blocks, MAX_COORDINATE, Owner, WallIndex,
-    index::{History, NO_SHAPE, Tree},
+    index::{History, Tree},
     wall::bits,
 };
 
 type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
 type Edge<'a> = DirectedEdgeHandle<'a, Point2<f64>, (), spade::CdtEdge<()>, ()>;
+
+/// The shape of an edge that is no wall.
+const NO_SHAPE: u32 = u32::MAX;
 
 /// The number of an edge that is outside the frame.
 const OUTSIDE: u32 = u32::MAX;

@@ -47,7 +47,7 @@ pub(crate) struct Portal {
 struct Barrier {
     /// Counter-clockwise, seen from this side.
     ends: [Vec2; 2],
-    /// It is `NO_SHAPE` for the frame.
+    /// The frame has a number that no shape has.
     shape: u32,
     /// The triangle on its other side.
     behind: u32,
