@@ -8,7 +8,7 @@ use super::{Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
 
 thread_local! {
     /// For a small scene, growing new buffers would take as long as the sweep.
-    static SWEEPER: RefCell<Sweeper<usize>> = RefCell::default();
+    static BUFFERS: RefCell<(WallIndex<usize>, Sweeper<usize>)> = RefCell::default();
 }
 
 /// Finds what is seen from one point.
@@ -73,15 +73,16 @@ impl SweepBuilder {
 
     /// Finds the region.
     pub fn sweep(&self) -> Region<usize> {
-        let (mut walls, mut region) = (WallIndex::default(), Region::default());
-        let mut edit = walls.edit();
-        for (place, outline) in self.occluders.iter().enumerate() {
-            edit.insert(outline, Surface::new(place));
-        }
-        drop(edit);
-        SWEEPER.with_borrow_mut(|sweeper| {
-            sweeper.sweep(&walls, &self.view, Filter::default(), &mut region)
-        });
-        region
+        BUFFERS.with_borrow_mut(|(walls, sweeper)| {
+            walls.clear();
+            let mut edit = walls.edit();
+            for (place, outline) in self.occluders.iter().enumerate() {
+                edit.insert(outline, Surface::new(place));
+            }
+            drop(edit);
+            let mut region = Region::default();
+            sweeper.sweep(walls, &self.view, Filter::default(), &mut region);
+            region
+        })
     }
 }

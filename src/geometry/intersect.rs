@@ -1,6 +1,6 @@
 //! The intersector: any line, ray or segment with any other.
 
-use bevy::math::{DVec2, Ray2d, Vec2, dvec2, primitives::Segment2d};
+use bevy::math::{DVec2, Ray2d, Vec2, Vec4Swizzles, dvec2, primitives::Segment2d, vec4};
 
 use super::{
     InfiniteLine, Linear,
@@ -45,6 +45,38 @@ pub enum Overlap {
 /// ```
 #[inline]
 pub fn intersect(first: impl Linear, second: impl Linear) -> Intersection {
+    match cross_clearly(first.ends(), second.ends()) {
+        Some(false) => Intersection::None,
+        Some(true) => Intersection::Point(point_at(meet_lines(&first, &second))),
+        None => intersect_exactly(first, second),
+    }
+}
+
+/// Whether two segments cross, if `f32` is sure which side of the other each end is on.
+#[inline(always)]
+fn cross_clearly(first: [Option<Vec2>; 2], second: [Option<Vec2>; 2]) -> Option<bool> {
+    /// Covers the roundings of a cross product, and what products that vanish would have added.
+    const ERROR: (f32, f32) = (4.0 * f32::EPSILON, f32::MIN_POSITIVE);
+    let ([a, b], [c, d]) = ([first[0]?, first[1]?], [second[0]?, second[1]?]);
+    let (x, y) = (vec4(a.x, b.x, c.x, d.x), vec4(a.y, b.y, c.y, d.y));
+    let left = (x.wwyy() - x.zzxx()) * (y - y.zzxx());
+    let right = (y.wwyy() - y.zzxx()) * (x - x.zzxx());
+    let is_sure = (left - right).abs().cmpgt((left.abs() + right.abs()) * ERROR.0 + ERROR.1).all();
+    let sides = left.cmpgt(right).bitmask();
+    is_sure.then_some((sides ^ sides >> 1) & 0b101 == 0b101)
+}
+
+#[inline(always)]
+fn meet_lines(first: &impl Linear, second: &impl Linear) -> [f64; 3] {
+    refine!(|T| first.line::<T>(DVec2::ZERO).meet(second.line(DVec2::ZERO)))
+}
+
+#[inline(always)]
+fn point_at([x, y, w]: [f64; 3]) -> Vec2 {
+    (dvec2(x, y) / w).as_vec2()
+}
+
+fn intersect_exactly(first: impl Linear, second: impl Linear) -> Intersection {
     if !(first.is_defined() & second.is_defined()) {
         return Intersection::None;
     }
@@ -60,7 +92,7 @@ type Sides = [Option<f64>; 2];
 /// Intersects operands of which neither lies wholly to one side of the other.
 #[inline(always)]
 fn meet(first: impl Linear, second: impl Linear, sides: (Sides, Sides)) -> Intersection {
-    let [x, y, w] = refine!(|T| first.line::<T>(DVec2::ZERO).meet(second.line(DVec2::ZERO)));
+    let [x, y, w] = meet_lines(&first, &second);
     if w == 0.0 {
         return if x == 0.0 && y == 0.0 { overlap(&first, &second) } else { Intersection::None };
     }
@@ -77,7 +109,7 @@ fn meet(first: impl Linear, second: impl Linear, sides: (Sides, Sides)) -> Inter
     };
     let point = touching(first.ends(), sides.0)
         .or_else(|| touching(second.ends(), sides.1))
-        .unwrap_or_else(|| (dvec2(x, y) / w).as_vec2());
+        .unwrap_or_else(|| point_at([x, y, w]));
     if point.is_finite() { Intersection::Point(point) } else { Intersection::None }
 }
 

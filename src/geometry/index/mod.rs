@@ -101,6 +101,15 @@ impl<O: Owner> WallIndex<O> {
         IndexEdit(self)
     }
 
+    /// Removes every shape, but keeps the memory.
+    pub(crate) fn clear(&mut self) {
+        let Self { tree, runs, shapes, triangulation, slacks, path: _ } = self;
+        tree.clear();
+        runs.clear();
+        shapes.clear();
+        (*triangulation, *slacks) = Default::default();
+    }
+
     /// The walls of a shape, in no set order.
     pub fn segments(&self, shape: &ShapeId) -> impl Iterator<Item = Segment2d> {
         self.walls_of(shape.0).map(|wall| Segment2d::new(wall.a.as_vec2(), wall.b.as_vec2()))

@@ -94,6 +94,13 @@ impl Tree {
         self.pending = entries;
     }
 
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.homes.clear();
+        self.pending.clear();
+        (self.root, self.settled) = (None, 0);
+    }
+
     /// The number of items that are settled.
     pub fn len(&self) -> usize {
         self.settled
