@@ -79,7 +79,7 @@ impl<'a, O: Owner> Fronts<'a, O> {
             end.offset.length_squared() > range * range
         });
         if range < f64::INFINITY && (is_out(first) | is_out(last)) {
-            return piece.within([first, last].map(is_out), &front.wall, eye, range);
+            return piece.within([is_out(first), is_out(last)], &front.wall, eye, range);
         }
         Some(piece)
     }
@@ -91,7 +91,7 @@ impl Piece {
     }
 
     /// The part of it that is within the range.
-    #[inline(never)]
+    #[inline(always)]
     fn within<O: Owner>(
         mut self,
         [first_is_out, last_is_out]: [bool; 2],

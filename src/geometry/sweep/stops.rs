@@ -69,9 +69,10 @@ impl Stops {
             buckets[(place >> low) as usize & mask][0] += 1;
             buckets[(place >> high) as usize & mask][1] += 1;
         }
-        buckets.iter_mut().fold([0; 2], |[a, b], bucket| {
-            let sizes = core::mem::replace(bucket, [a, b]);
-            [a + sizes[0], b + sizes[1]]
+        // Both digits in one sum.
+        buckets.iter_mut().fold(0, |start: u64, bucket| {
+            let sizes = core::mem::replace(bucket, [start as u32, (start >> 32) as u32]);
+            start + (u64::from(sizes[0]) | u64::from(sizes[1]) << 32)
         });
 
         let mut file = |key: Key, shift: u32, digit: usize, keys: &mut [Key]| {

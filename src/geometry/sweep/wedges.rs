@@ -3,13 +3,14 @@
 //! A wall either crosses a wedge whole or misses it. So one that is clearly the nearest at both
 //! sides of a wedge is the nearest all across it. Walls are *drawn* into eight wedges at a time.
 
+use core::hint::cold_path;
+
 use bevy::math::Vec2;
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 
 use super::stops::Stops;
 use crate::geometry::{
     cull::{LINE_ERROR, Survivor},
-    exact::rarely,
     index::WIDTH,
     room::room,
 };
@@ -118,26 +119,25 @@ impl Wedges {
     #[inline(always)]
     fn list_strokes<O>(&mut self, stops: &Stops, walls: &[Survivor<O>]) -> usize {
         let (strokes, seconds) = room(&mut self.strokes, 2 * walls.len()).split_at_mut(walls.len());
-        let outputs = strokes.iter_mut().zip(room(&mut self.reaches, walls.len()));
+        let reaches = room(&mut self.reaches, walls.len());
         let (of_point, seam, mut count) = (&stops.of_point[..], stops.wedges as u32, 0);
         self.doubts.clear();
-        for ((wall, &Survivor { ends, line, .. }), (stroke, reach)) in (0..).zip(walls).zip(outputs)
-        {
+        for (wall, &Survivor { ends, line, .. }) in walls.iter().enumerate() {
+            let (stroke, reach) = (&mut strokes[wall], &mut reaches[wall]);
             let (from, to) = (of_point[ends[0] as usize], of_point[ends[1] as usize]);
-            (*reach, *stroke) = ([from, to], Stroke { line, from, to, wall });
+            (*reach, *stroke) = ([from, to], Stroke { line, from, to, wall: wall as i32 });
             let has_no_line = (line.x.to_bits() | line.y.to_bits()) << 1 == 0;
             if to < from || has_no_line {
-                rarely(|| {
-                    let known = count;
-                    if to < from {
-                        seconds[count] = Stroke { from: 0, ..*stroke };
-                        (stroke.to, reach[1], count) =
-                            (seam, if to == 0 { seam } else { to }, count + 1);
-                    }
-                    if has_no_line {
-                        self.doubts.extend(seconds[known..count].iter().chain([&*stroke]));
-                    }
-                });
+                cold_path();
+                let known = count;
+                if to < from {
+                    seconds[count] = Stroke { from: 0, ..*stroke };
+                    (stroke.to, reach[1], count) =
+                        (seam, if to == 0 { seam } else { to }, count + 1);
+                }
+                if has_no_line {
+                    self.doubts.extend(seconds[known..count].iter().chain([&*stroke]));
+                }
             }
         }
         walls.len() + count
