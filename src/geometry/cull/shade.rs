@@ -25,7 +25,7 @@ use crate::geometry::{
 const BIN: i32 = 1 << PLACE_BITS;
 
 /// Between runs that span less than this, the bins of their shared ends are too many to leave open.
-const NARROW_RUN: i32 = 12 * BIN;
+const NARROW_RUN: i32 = 8 * BIN;
 
 /// A wall that spans more than this is worth covering at its own depth.
 const WIDE_WALL: i32 = 48 * BIN;
