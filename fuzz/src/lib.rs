@@ -35,6 +35,10 @@ impl Bytes<'_> {
     pub fn view(&mut self) -> View {
         let (limits, eye) = (self.byte(), self.point());
         let mut view = View::from_point(eye / f32::from(1 + limits % 2));
+        if limits & 16 != 0 {
+            // Out of line with any two points, as a triangulation needs it to be.
+            view.eye += vec2(0.0137, 0.0059);
+        }
         if limits & 2 != 0 {
             view.range = self.point().length() + 1.0 / 64.0;
         }

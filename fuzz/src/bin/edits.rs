@@ -1,8 +1,8 @@
-//! An index after any edits, against a fresh one and against brute force.
+//! An index after any edits and triangulations, against a fresh one and against brute force.
 
 #![no_main]
 
-use bevy::math::Affine2;
+use bevy::math::{Affine2, Rect};
 use bevy_visibility_2d::geometry::{Outline, ShapeId, Surface, WallIndex};
 use fuzz::{Bytes, check, scenes};
 
@@ -15,8 +15,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         scenes::Scene { outlines: vec![Outline::default(); SHAPES], size: 8.0, is_lattice: true };
     let (mut index, mut shapes) = (WallIndex::default(), [const { None::<ShapeId> }; SHAPES]);
     while !bytes.0.is_empty() {
+        let batch = bytes.byte();
+        if batch >= 192 {
+            index.triangulate(Rect::from_corners(bytes.point() * 2.0, bytes.point() * 2.0));
+            continue;
+        }
         let mut edit = index.edit();
-        for _ in 0..=bytes.byte() % 8 {
+        for _ in 0..=batch % 8 {
             let (choice, source) = (bytes.byte(), bytes.outline());
             let owner = usize::from(choice) % SHAPES;
             let outline = &mut scene.outlines[owner];
