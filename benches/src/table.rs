@@ -65,3 +65,17 @@ pub fn longer(work: &str, ours: f64, baseline: &str, theirs: f64, target: &str) 
         ours / theirs
     );
 }
+
+/// A row that says how time and peak memory grow. Each side is a size, its time and its bytes.
+pub fn growth(name: &str, small: (u32, f64, u64), large: (u32, f64, u64)) {
+    let cost = |(_, seconds, bytes)| format!("{}, {:.2} MB", time(seconds), bytes as f64 / 1e6);
+    let ratios = (large.1 / small.1, large.2 as f64 / small.2 as f64);
+    println!(
+        "| {} {name}, first frame | {} | a tenth: {} | {:.1} × the time, {:.1} × the memory | about 10 |",
+        large.0,
+        cost(large),
+        cost(small),
+        ratios.0,
+        ratios.1
+    );
+}

@@ -5,6 +5,9 @@ use bevy::{math::DVec2, platform::collections::HashMap, prelude::*};
 /// The side of a chunk, in points: a row of it is one word.
 pub(super) const CHUNK: i32 = 32;
 
+/// Keeps a point that is on an edge from being lost to rounding, in cells.
+const MARGIN: f64 = 1e-6;
+
 pub(super) type Chunk = [u32; CHUNK as usize];
 
 /// Only chunks with something in them are kept, so the world needs no bounds.
@@ -57,21 +60,16 @@ impl Explored {
         }
     }
 
-    /// Adds the points that are in a triangle, or on its edge, and within `limits`.
-    pub(super) fn add_triangle(&mut self, mut corners: [DVec2; 3], limits: IRect) {
-        /// Keeps a point that is on an edge from being lost to rounding.
-        const MARGIN: f64 = 1e-6;
+    /// Adds the points that are in a triangle or on its edge, within `limits`, and no further than
+    /// `radius` from its first corner.
+    pub(super) fn add_triangle(&mut self, mut corners: [DVec2; 3], radius: f64, limits: IRect) {
+        let centre = corners[0];
         corners.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
         let [low, middle, high] = corners;
         let sides = [(low, high), (low, middle), (middle, high)]
             .map(|(a, b)| (a, b, (b.x - a.x) / (b.y - a.y).max(MARGIN * MARGIN)));
-        let whole = |from: f64, to: f64, axis: usize| {
-            (
-                ((from - MARGIN).ceil() as i32).max(limits.min[axis]),
-                ((to + MARGIN).floor() as i32).min(limits.max[axis]),
-            )
-        };
-        let (bottom, top) = whole(low.y, high.y, 1);
+        let (bottom, top) = (low.y.max(centre.y - radius), high.y.min(centre.y + radius));
+        let (bottom, top) = whole_numbers(bottom, top, limits.min.y, limits.max.y);
         for y in bottom..=top {
             let (below, above) = (f64::from(y) - MARGIN, f64::from(y) + MARGIN);
             let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
@@ -81,8 +79,17 @@ impl Explored {
                     [a.x + (below - a.y).max(0.0) * slope, b.x - (b.y - above).max(0.0) * slope];
                 (left, right) = (left.min(from).min(to), right.max(from).max(to));
             }
-            let (first, last) = whole(left, right, 0);
+            let half_chord = (radius * radius - (f64::from(y) - centre.y).powi(2)).max(0.0).sqrt();
+            let (left, right) = (left.max(centre.x - half_chord), right.min(centre.x + half_chord));
+            let (first, last) = whole_numbers(left, right, limits.min.x, limits.max.x);
             self.add_row(y, first, last);
         }
     }
+}
+
+/// The first and the last whole number between two others, and from `min` to `max`.
+fn whole_numbers(from: f64, to: f64, min: i32, max: i32) -> (i32, i32) {
+    // Counted from outside the limits, a cast rounds the right way. `floor` would be a call.
+    let within = |distance: f64| ((distance + MARGIN) as i32).clamp(0, max - min + 1);
+    (max + 1 - within(f64::from(max + 1) - from), min - 1 + within(to - f64::from(min - 1)))
 }

@@ -19,8 +19,11 @@ pub(super) const MAX_CELL: i32 = 1 << 30;
 /// One region is remembered up to this many cells from its eye, along each axis.
 const MAX_REACH: i32 = 1024;
 
-/// The angle between points of an arc. Its chords stay within a third of a cell of it.
-const ARC_ANGLE: f32 = 0.05;
+/// An arc is drawn in parts of up to this angle, each within a triangle.
+const ARC_ANGLE: f32 = 1.0;
+
+/// Corners this far out put the triangle's far side clear of such a part.
+const ARC_OVERSHOOT: f64 = 1.25;
 
 /// What each team has explored, in square cells. It does not depend on any camera, and grows with
 /// what has been explored, so the world needs no bounds.
@@ -108,10 +111,14 @@ impl FogMemory {
 
         let in_cells = |offset: DVec2| (region.eye().as_dvec2() + offset) / f64::from(size);
         for cone in region.cones() {
+            let (radius, overshoot) = match cone.end() {
+                ConeEnd::Range => (cone.reach_squared().sqrt() / f64::from(size), ARC_OVERSHOOT),
+                _ => (f64::INFINITY, 1.0),
+            };
             // An open cone needs only to pass the corners of the limits.
-            let step = if cone.end() == ConeEnd::Open { 0.5 } else { ARC_ANGLE };
-            cone.precise_rim(step, size * 2.0 * MAX_REACH as f32).reduce(|first, last| {
-                explored.add_triangle([DVec2::ZERO, first, last].map(in_cells), limits);
+            cone.precise_rim(ARC_ANGLE, size * 2.0 * MAX_REACH as f32).reduce(|first, last| {
+                let corners = [DVec2::ZERO, first * overshoot, last * overshoot];
+                explored.add_triangle(corners.map(in_cells), radius, limits);
                 last
             });
         }

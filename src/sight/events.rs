@@ -6,7 +6,11 @@
 use std::collections::VecDeque;
 
 use bevy::{
-    ecs::{entity::EntityHashMap, entity_disabling::Disabled, world::DeferredWorld},
+    ecs::{
+        entity::{ComponentCloneCtx, EntityHashMap, SourceComponent},
+        entity_disabling::Disabled,
+        world::DeferredWorld,
+    },
     prelude::*,
 };
 use smallvec::SmallVec;
@@ -31,9 +35,15 @@ pub(super) fn plugin(app: &mut App) {
 /// On a [`Viewer`], the targets that it sees, in the order of their `Entity`.
 ///
 /// Events are the changes to this list, so a rollback that restores it gets the same events again.
+/// The clone of a viewer starts with none, and so gets events of its own.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref, Reflect)]
+#[component(clone_behavior = Custom(start_empty))]
 #[reflect(Component, Default, Clone)]
 pub struct SeenTargets(#[entities] Vec<Entity>);
+
+fn start_empty(_: &SourceComponent, clone: &mut ComponentCloneCtx) {
+    clone.write_target_component(SeenTargets::default());
+}
 
 /// On a [`SightTarget`], the viewers that see it, in the order of their `Entity`.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref, Reflect)]

@@ -48,6 +48,20 @@ fn leaving_a_state_despawns_its_walls() {
 }
 
 #[test]
+fn a_cloned_viewer_spots_for_itself_what_the_original_sees() {
+    let mut app = app();
+    let target = app.spawn((SightTarget::default(), at(1., 0.)));
+    let original = app.spawn(viewer_at(0., 0.));
+    app.update();
+    let clone = app.entity(original).clone_and_spawn();
+    app.entity(clone).observe(|spotted: On<Spotted>, mut commands: Commands| {
+        commands.entity(spotted.target).insert(Name::new("spotted"));
+    });
+    app.update();
+    assert_eq!(app.read::<Name>(target).as_str(), "spotted");
+}
+
+#[test]
 fn two_worlds_in_one_process_keep_to_themselves() {
     let [mut first, mut second] = [app(), app()];
     first.spawn(screen());

@@ -10,7 +10,7 @@ use crate::{
     app::{Jump, Places, THREADS, Walk, at, frame_time, headless},
     cgal::Times,
     levels::Level,
-    table::{faster, mean},
+    table::{best, faster, longer, mean},
 };
 
 const VIEWERS: usize = 1000;
@@ -32,10 +32,16 @@ impl Bench {
 
 /// A level whose viewers jump to unrelated view points on each frame.
 pub fn still_app(level: &Level) -> App {
+    jumping_app(level, VIEWERS)
+}
+
+fn jumping_app(level: &Level, viewers: usize) -> App {
     let mut app = headless();
     level.spawn(&mut app);
     app.insert_resource(Places(level.views.clone()));
-    app.world_mut().spawn_batch((0..VIEWERS).map(|viewer| (Viewer::default(), Jump(viewer))));
+    app.world_mut().spawn_batch(
+        (0..viewers).map(|viewer| (Viewer::default(), Jump(viewer * VIEWERS / viewers))),
+    );
     app
 }
 
@@ -88,6 +94,56 @@ pub fn still(bench: &Bench) {
             "3.8 to 4.8",
         );
     }
+}
+
+/// The still maps again, with too few viewers for a triangulation to be worth making.
+pub fn few(bench: &Bench) {
+    const FEW: usize = 20;
+    let viewer_time = |level: &Level| {
+        let (mut app, frames) = (jumping_app(level, FEW), level.views.len().div_ceil(FEW));
+        best(|| (0..frames).for_each(|_| app.update())) / (frames * FEW) as f64
+    };
+    let (ours, theirs) = means(bench, viewer_time, |times| times.query);
+    faster("The same with 20 viewers, and so no triangulation", ours, "CGAL", theirs, "");
+}
+
+/// One cave of square tiles, as a grid and as an occluder for each tile.
+pub fn tiles(_: &Bench) {
+    const SIDE: u32 = 96;
+    let is_solid = |cell: UVec2| {
+        let Vec2 { x, y } = cell.as_vec2() * 0.3;
+        (x + 2.0 * (0.4 * y).sin()).sin() * (y + 2.0 * (0.3 * x).cos()).sin() > 0.25
+    };
+    let grid = OccluderGrid::from_fn(UVec2::splat(SIDE), Vec2::ONE, is_solid);
+    let cells = (0..SIDE * SIDE).map(|cell| uvec2(cell % SIDE, cell / SIDE));
+    let (solid, free): (Vec<_>, Vec<_>) = cells.partition(|&cell| is_solid(cell));
+    let [separate, merged] = [true, false].map(|is_separate| {
+        let (mut app, mut rng) = (headless(), fastrand::Rng::with_seed(1));
+        if is_separate {
+            let tile = |&cell| {
+                (OccluderShape::from(Rectangle::from_length(1.0)), at(grid.cell_center(cell)))
+            };
+            app.world_mut().spawn_batch(solid.iter().map(tile));
+        } else {
+            app.world_mut().spawn(grid.clone());
+        }
+        for _ in 0..100 {
+            let eye = grid.cell_center(free[rng.usize(..free.len())]);
+            app.world_mut().spawn((
+                Viewer::default().with_range(30.0),
+                at(eye),
+                Walk::new(&mut rng, 0.01),
+            ));
+        }
+        frame_time(&mut app) / 100.0
+    });
+    longer(
+        "A cave with an occluder for each tile, each viewer",
+        separate,
+        "an `OccluderGrid`",
+        merged,
+        "",
+    );
 }
 
 pub fn moving(bench: &Bench) {

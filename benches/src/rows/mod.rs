@@ -2,6 +2,7 @@
 
 #[cfg(feature = "render")]
 mod drawing;
+mod limits;
 mod maps;
 mod peers;
 mod scaling;
@@ -14,10 +15,14 @@ use crate::Bench;
 
 pub const GROUPS: &[(&str, fn(&Bench))] = &[
     ("still", maps::still),
+    ("few", maps::few),
     ("moving", maps::moving),
+    ("tiles", maps::tiles),
     ("threads", maps::threads),
     ("size", scaling::size),
+    ("triangulation", scaling::triangulation),
     ("worst", scaling::worst_case),
+    ("limits", limits::limits),
     ("idle", scaling::idle),
     ("allocation", scaling::allocation),
     ("small", peers::small),

@@ -14,8 +14,16 @@ use crate::{
     Bench,
     app::{Jump, Places, at, bare, frame_time, headless},
     levels::{Level, lanes},
-    table::{best, longer, plain, time},
+    table::{best, longer, mean, plain, time},
 };
+
+fn index_of(outlines: &[Outline]) -> WallIndex<Entity> {
+    let mut index = WallIndex::default();
+    let mut edit = index.edit();
+    outlines.iter().for_each(|outline| _ = edit.insert(outline, Surface::new(Entity::PLACEHOLDER)));
+    drop(edit);
+    index
+}
 
 /// The same neighbourhood, amid few walls and many.
 pub fn size(_: &Bench) {
@@ -29,15 +37,7 @@ pub fn size(_: &Bench) {
     longer("Each viewer, amid 1,000,000 walls", large, "amid 10,000", small, "1.3");
 
     let outlines: Vec<_> = many.outlines().collect();
-    let build = || {
-        let mut index = WallIndex::default();
-        let mut edit = index.edit();
-        outlines
-            .iter()
-            .for_each(|outline| _ = edit.insert(outline, Surface::new(Entity::PLACEHOLDER)));
-        drop(edit);
-        index
-    };
+    let build = || index_of(&outlines);
     let mut kept = None;
     let bytes = allocation_counter::measure(|| kept = Some(build())).bytes_current;
     plain(
@@ -124,4 +124,18 @@ pub fn allocation(bench: &Bench) {
             "none for each viewer or wall",
         );
     }
+}
+
+/// What the short cut for crowds costs.
+pub fn triangulation(bench: &Bench) {
+    let measure = |level: &Level| {
+        let (mut index, walls) =
+            (index_of(&level.outlines().collect::<Vec<_>>()), level.walls().count() as f64);
+        let area = level.walls().fold(Rect::EMPTY, |all, [end, _]| all.union_point(end));
+        let bytes = allocation_counter::measure(|| index.triangulate(area)).bytes_current;
+        (best(|| index.triangulate(area)) / walls, bytes as f64 / walls)
+    };
+    let (times, bytes): (Vec<_>, Vec<_>) = bench.free_levels().map(measure).unzip();
+    let figures = format!("{}; {:.0}", time(mean(times)), mean(bytes));
+    plain("Triangulating a map: time and bytes for each wall", &figures, "");
 }
