@@ -29,30 +29,26 @@ fn spawn_lights(mut commands: Commands, assets: Res<AssetServer>) {
         .with_unlit_layers(RenderLayers::layer(GLOWING));
     commands.spawn((Camera2d, Hdr, lighting, RenderLayers::from_layers(&[0, GLOWING])));
 
-    let lamp = |color: Color, range: f32, x: f32, y: f32| {
+    let lamp = |color: Color, viewer: Viewer, x: f32, y: f32| {
         let light = SightLight::from(color)
             .with_intensity(2.6)
             .with_source_radius(14.0)
             .with_edge_fade(0.25);
         let bulb = (common::disc(&assets, 5.0, color.lighter(0.3)), RenderLayers::layer(GLOWING));
-        (
-            light,
-            Viewer::default().with_range(range),
-            WallDepth(12.0),
-            bulb,
-            Transform::from_xyz(x, y, 1.0),
-        )
+        (light, viewer, WallDepth(12.0), bulb, Transform::from_xyz(x, y, 1.0))
     };
-    commands.spawn((lamp(Color::srgb(1.0, 0.75, 0.45), 520.0, 0.0, 0.0), common::FollowsMouse));
-    commands.spawn(lamp(Color::srgb(1.0, 0.3, 0.25), 420.0, -500.0, 190.0));
-    commands.spawn(lamp(Color::srgb(0.35, 1.0, 0.55), 380.0, -490.0, -220.0));
-    commands.spawn(lamp(Color::srgb(0.75, 0.4, 1.0), 380.0, 520.0, 240.0));
+    let all_round = |range: f32| Viewer::default().with_range(range);
+    commands.spawn((
+        lamp(Color::srgb(1.0, 0.75, 0.45), all_round(520.0), 0.0, 0.0),
+        common::FollowsMouse,
+    ));
+    commands.spawn(lamp(Color::srgb(1.0, 0.3, 0.25), all_round(420.0), -500.0, 190.0));
+    commands.spawn(lamp(Color::srgb(0.35, 1.0, 0.55), all_round(380.0), -490.0, -220.0));
+    commands.spawn(lamp(Color::srgb(0.75, 0.4, 1.0), all_round(380.0), 520.0, 240.0));
 
     // A spot light is a light with a field of view.
     let beam = Viewer::default().with_range(800.0).with_field_of_view(1.1);
-    commands
-        .spawn(lamp(Color::srgb(0.35, 0.65, 1.0), 0.0, 480.0, -200.0))
-        .insert((beam, Turn(0.35)));
+    commands.spawn((lamp(Color::srgb(0.35, 0.65, 1.0), beam, 480.0, -200.0), Turn(0.35)));
 }
 
 fn spawn_hall(mut commands: Commands, assets: Res<AssetServer>) {

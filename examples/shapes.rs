@@ -87,6 +87,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>, mut gizmos: ResMut<Gi
             TilemapTileSize::from(cell),
             TilemapAnchor::Center,
         );
+        // Only what sight reads. To be drawn, a layer needs its storage and its texture too.
         let layer = TilemapId(commands.spawn((settings, Occluder, place(7))).id());
         commands.spawn_batch(
             [(1, 0), (2, 0), (0, 1), (2, 1), (1, 2)].map(|(x, y)| (TilePos { x, y }, layer)),

@@ -81,8 +81,10 @@ fn spawn_people(mut commands: Commands, assets: Res<AssetServer>) {
             .observe(|seen: On<Spotted>, mut commands: Commands| {
                 _ = commands.entity(seen.viewer).insert(ConeMesh::from(ALARMED).with_z(-1.5))
             })
-            .observe(|lost: On<LostSight>, mut commands: Commands| {
-                _ = commands.entity(lost.viewer).try_insert(ConeMesh::from(CALM).with_z(-1.5))
+            .observe(|lost: On<LostSight>, guards: Query<&SeenTargets>, mut commands: Commands| {
+                if guards.get(lost.viewer).is_ok_and(|thieves| thieves.is_empty()) {
+                    commands.entity(lost.viewer).try_insert(ConeMesh::from(CALM).with_z(-1.5));
+                }
             });
     }
     for place in [

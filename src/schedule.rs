@@ -111,14 +111,15 @@ pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
         }
         Stage::Gather.run(world);
     };
-    // An exclusive system conflicts with every other, though these touch only the plugin's data.
+    // To Bevy an exclusive system is ambiguous with every other, so the order that matters is given
+    // here. Physics engines move their bodies before `Propagate`, in any schedule.
     app.configure_sets(PostStartup, Gather.after(TransformSystems::Propagate))
         .add_systems(PostStartup, Stage::Gather.system().in_set(Gather).ambiguous_with_all())
         .configure_sets(
             PostUpdate,
             (TransformSystems::Propagate, Gather, Sweep, Detect, Draw).chain(),
         )
-        .configure_sets(schedule, (Gather, Sweep, Detect).chain())
+        .configure_sets(schedule, (TransformSystems::Propagate, Gather, Sweep, Detect).chain())
         .add_systems(
             schedule,
             (

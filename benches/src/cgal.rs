@@ -1,6 +1,10 @@
 //! The yardstick: CGAL's triangular expansion, as a program of its own.
 
-use std::{fmt::Write, path::PathBuf, process::Command};
+use std::{
+    fmt::Write,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use crate::levels::Level;
 
@@ -14,7 +18,7 @@ pub struct Times {
 }
 
 impl Cgal {
-    /// Builds it beside this program, unless it is there.
+    /// Builds it beside this program, unless it is there and newer than its source.
     pub fn build() -> Result<Self, String> {
         let program =
             std::env::current_exe().map_err(|error| error.to_string())?.with_file_name("cgal_peer");
@@ -23,7 +27,10 @@ impl Cgal {
         compile
             .args(["-std=c++17", "-O3", "-DNDEBUG", source, "-lgmp", "-lmpfr", "-o"])
             .arg(&program);
-        if program.exists() || compile.status().is_ok_and(|status| status.success()) {
+        let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        if modified(&program) > modified(source.as_ref())
+            || compile.status().is_ok_and(|status| status.success())
+        {
             Ok(Self(program))
         } else {
             Err("the CGAL yardstick did not build; install g++ and libcgal-dev, or leave out --cgal".into())
@@ -58,7 +65,9 @@ impl Cgal {
                     .parse::<f64>()
                     .ok()
             };
-            Some(Times { preparation: field("prep_ms")? / 1e3, query: field("query_us")? / 1e6 })
+            let times =
+                Times { preparation: field("prep_ms")? / 1e3, query: field("query_us")? / 1e6 };
+            (field("threw")? == 0.0).then_some(times)
         };
         (0..3).filter_map(run).reduce(|a, b| Times {
             preparation: a.preparation.min(b.preparation),

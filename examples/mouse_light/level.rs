@@ -5,7 +5,7 @@ mod walls_file;
 
 use std::{f32::consts::TAU, path::Path};
 
-use bevy::{camera::ScalingMode, ecs::system::SystemParam, prelude::*};
+use bevy::{camera::ScalingMode, prelude::*};
 use bevy_prototype_lyon::prelude::*;
 
 use self::walls_file::WallsFile;
@@ -113,34 +113,5 @@ impl Level {
             ..OrthographicProjection::default_2d()
         });
         (Camera2d, projection, Transform::from_translation(self.extent.center().extend(0.0)))
-    }
-}
-
-#[derive(Component)]
-pub struct Spin;
-
-pub fn spin(time: Res<Time>, rotors: Query<&mut Transform, With<Spin>>) {
-    for mut transform in rotors {
-        transform.rotate_z(0.4 * time.delta_secs());
-    }
-}
-
-#[derive(SystemParam)]
-pub struct Glow<'w> {
-    images: ResMut<'w, Assets<Image>>,
-    materials: ResMut<'w, Assets<ColorMaterial>>,
-}
-
-impl Glow<'_> {
-    /// A warm disc that fades outward. The cone mesh's UVs centre it on the viewer and fit it to
-    /// the range.
-    pub fn material(&mut self) -> Handle<ColorMaterial> {
-        const SIZE: u32 = 512;
-        let image = crate::common::paint(UVec2::splat(SIZE), |pixel| {
-            let distance = ((pixel.as_vec2() + 0.5) / SIZE as f32 * 2.0 - 1.0).length();
-            let strength = (1.0 - distance).max(0.0).powf(1.3);
-            Srgba::rgb(0.1, 0.09, 0.1).mix(&Srgba::rgb(1.0, 0.82, 0.5), strength).into()
-        });
-        self.materials.add(self.images.add(image))
     }
 }

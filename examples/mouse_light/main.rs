@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod controls;
+mod effects;
 mod level;
 
 use bevy::prelude::*;
@@ -19,11 +20,11 @@ fn main() -> AppExit {
         .insert_resource(ClearColor(Color::srgb(0.04, 0.05, 0.08)))
         .insert_resource(level)
         .add_systems(Startup, setup)
-        .add_systems(Update, (common::follow_mouse, level::spin))
+        .add_systems(Update, (common::follow_mouse, effects::spin))
         .run()
 }
 
-fn setup(mut commands: Commands, level: Res<level::Level>, mut glow: level::Glow) {
+fn setup(mut commands: Commands, level: Res<level::Level>, mut glow: effects::Glow) {
     commands.spawn(level.camera());
 
     // 2. Tag whatever should block sight.
@@ -31,7 +32,7 @@ fn setup(mut commands: Commands, level: Res<level::Level>, mut glow: level::Glow
         commands.spawn((shape.clone(), Occluder));
     }
     for (shape, transform) in &level.rotors {
-        commands.spawn((shape.clone(), *transform, level::Spin, Occluder));
+        commands.spawn((shape.clone(), *transform, effects::Spin, Occluder));
     }
 
     // 3. Spawn a viewer. What it sees is drawn for it; `ConeMesh` is only to restyle that.

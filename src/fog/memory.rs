@@ -57,12 +57,15 @@ impl FogMemory {
     pub const OFF: Self = Self { cell_size: None, teams: BTreeMap::new() };
 
     /// Nothing explored yet, in cells of this size. If that is not a positive number, it is
-    /// [`OFF`](Self::OFF).
+    /// [`OFF`](Self::OFF), with a warning.
     pub fn new(cell_size: f32) -> Self {
-        Self {
-            cell_size: (cell_size.is_normal() && cell_size > 0.0).then_some(cell_size),
-            ..Self::OFF
+        if cell_size.is_normal() && cell_size > 0.0 {
+            return Self { cell_size: Some(cell_size), ..Self::OFF };
         }
+        warn!(
+            "`FogMemory` has cells of {cell_size}, and so remembers nothing; give it a positive size, or use `FogMemory::OFF`."
+        );
+        Self::OFF
     }
 
     /// The side of a cell, in world units, unless it is off.

@@ -5,7 +5,7 @@ mod memory;
 #[cfg(feature = "serde")]
 mod stored;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{ecs::entity::EntityHashSet, ecs::system::SystemParam, prelude::*};
 
 pub use self::memory::FogMemory;
 use crate::{SightTeam, Viewer, schedule::Stage, viewer::Reach};
@@ -89,16 +89,14 @@ impl FogOfWar<'_, '_> {
 fn remember(
     mut memory: ResMut<FogMemory>,
     viewers: Query<(Entity, Ref<FogViewer>, Ref<SightTeam>, Reach)>,
-    mut has_warned: Local<bool>,
+    mut warned: Local<EntityHashSet>,
 ) {
     // This system does not see its own changes, so this means a reset or a load.
     let is_new = memory.is_changed();
+    warned.retain(|viewer| viewers.contains(*viewer));
     for (entity, viewer, team, reach) in &viewers {
         let is_due = is_new || viewer.is_added() || team.is_changed() || reach.is_changed();
-        if is_due
-            && !memory.reveal_region(*team, reach.region())
-            && !core::mem::replace(&mut *has_warned, true)
-        {
+        if is_due && !memory.reveal_region(*team, reach.region()) && warned.insert(entity) {
             warn!(
                 "FogViewer {entity} sees more than the fog can remember; give it a range, or give `FogMemory` larger cells."
             );

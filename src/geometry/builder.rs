@@ -7,7 +7,8 @@ use bevy::math::{Rect, Vec2};
 use super::{Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
 
 thread_local! {
-    /// For a small scene, growing new buffers would take as long as the sweep.
+    /// For a small scene, growing new buffers would take as long as the sweep. They stay as large
+    /// as the largest scene has made them.
     static BUFFERS: RefCell<(WallIndex<usize>, Sweeper<usize>)> = RefCell::default();
 }
 

@@ -82,7 +82,8 @@ pub struct Surface<O> {
     /// The slack follows this or the largest coordinate, whichever is greater.
     pub magnitude: f32,
     /// A promise that this owner's outlines are all under [`Fill::Left`], and that together they
-    /// close and never overlap, as those of a grid do. It makes sweeps among them faster.
+    /// close and never overlap, as those of a grid do. It makes sweeps among them faster. If it is
+    /// untrue, they may miss walls.
     pub is_partition: bool,
 }
 

@@ -50,7 +50,7 @@ pub struct SightLight {
     pub falloff: f32,
     /// The angle, in radians, over which each side of a spot light fades. Zero by default.
     pub edge_fade: f32,
-    /// The size of the source. Above zero, the default, shadows soften with distance from the
+    /// The size of the source, zero by default. Above that, shadows soften with distance from the
     /// corner that casts them. That only ever darkens what is lit.
     pub source_radius: f32,
 }

@@ -15,10 +15,7 @@ pub struct SightGizmosPlugin;
 
 impl Plugin for SightGizmosPlugin {
     fn build(&self, app: &mut App) {
-        let systems = (draw_walls, draw_cones)
-            .chain()
-            .in_set(SightSystems::Draw)
-            .before(bevy::gizmos::GizmoMeshSystems);
+        let systems = (draw_walls, draw_cones).chain().in_set(SightSystems::Draw);
         app.init_gizmo_group::<SightGizmos>().add_systems(PostUpdate, systems.ambiguous_with_all());
     }
 }

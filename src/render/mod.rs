@@ -40,7 +40,9 @@ pub(crate) fn plugin(app: &mut App) {
     };
     let timing = (
         start.after(SightSystems::Detect).after(CameraUpdateSystems).before(SightSystems::Draw),
-        stop.after(SightSystems::Draw),
+        stop.after(SightSystems::Draw)
+            .before(AssetEventSystems)
+            .before(VisibilitySystems::VisibilityPropagate),
     );
     app.insert_resource(DrawStart(Instant::now()))
         .add_systems(PostUpdate, timing.ambiguous_with_all());

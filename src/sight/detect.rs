@@ -105,11 +105,16 @@ pub(super) fn find_targets(
             ((y / strip) as i32, FloatOrd(x))
         });
     }
-    let pool = ComputeTaskPool::get_or_init(TaskPool::default);
-    targets.par_chunk_map_mut(pool, TARGETS_PER_TASK, |_, targets| {
+    let find_all = |_, targets: &mut [Target]| {
         let mut scratch = scratch.borrow_local_mut();
         targets.iter_mut().for_each(|target| find(&mut scratch, target));
-    });
+    };
+    let pool = ComputeTaskPool::get_or_init(TaskPool::default);
+    if pool.thread_num() > 1 && targets.len() > TARGETS_PER_TASK {
+        targets.par_chunk_map_mut(pool, TARGETS_PER_TASK, find_all);
+    } else {
+        find_all(0, &mut targets);
+    }
 }
 
 type Target<'a> = (Entity, &'a SightTarget, &'a GlobalTransform, Mut<'a, InViewOf>);

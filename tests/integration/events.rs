@@ -31,7 +31,7 @@ fn next_events(app: &mut App) -> Vec<(bool, Entity, Entity)> {
 
 #[test]
 fn replaying_the_events_gives_the_lists_whatever_happens() {
-    for seed in 0..20 {
+    for seed in 0..crate::seeds(20) {
         let (mut app, mut rng) = (logging_app(), Rng::with_seed(seed));
         // Observers that despawn and disable in the midst of the events.
         let mut whim = rng.fork();

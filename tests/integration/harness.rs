@@ -34,6 +34,16 @@ pub fn app_with_assets() -> App {
     app
 }
 
+/// An app with every plugin that needs no renderer.
+pub fn full_app() -> App {
+    #[cfg(feature = "render")]
+    let mut app = app_with_assets();
+    #[cfg(not(feature = "render"))]
+    let mut app = app();
+    app.add_plugins((SightLightPlugin, FogOfWarPlugin));
+    app
+}
+
 pub fn at(x: f32, y: f32) -> Transform {
     Transform::from_xyz(x, y, 0.0)
 }

@@ -77,7 +77,7 @@ fn light_reaches_its_depth_into_a_shape_and_never_out_of_the_far_side() {
 #[test]
 fn whatever_wall_depth_adds_is_solid_and_near_what_is_seen() {
     let mut added = 0;
-    for seed in 0..60 {
+    for seed in 0..crate::seeds(60) {
         let (mut app, mut rng) = (lit_app(), Rng::with_seed(seed));
         let grid = OccluderGrid::from_fn(UVec2::splat(40), Vec2::ONE, |_| rng.u8(..7) == 0);
         let solid: Vec<_> =

@@ -19,6 +19,7 @@ mod rules;
 mod schedules;
 mod seams;
 mod short_cut;
+mod soak;
 mod sources;
 mod stress;
 mod targets;
@@ -28,5 +29,5 @@ mod walls_format;
 
 /// How many seeds to try: `count`, unless `SEEDS` asks for more.
 fn seeds(count: u64) -> u64 {
-    std::env::var("SEEDS").map_or(count, |count| count.parse().expect("SEEDS is a number"))
+    std::env::var("SEEDS").map_or(count, |more| count.max(more.parse().expect("SEEDS is a number")))
 }

@@ -49,7 +49,11 @@ fn rule_2_tiles_under_a_far_rotated_parent_leak_nothing() {
         app.update();
         for viewer in viewers {
             let reach = app.region(viewer).bounds().size().max_element();
-            assert!(reach < 1.42, "sight reaches over {reach} from {}", app.region(viewer).eye());
+            assert!(
+                (0.9..1.42).contains(&reach),
+                "sight reaches over {reach} from {}",
+                app.region(viewer).eye()
+            );
         }
     }
 }
@@ -137,7 +141,7 @@ fn rule_5_a_hidden_wall_blocks_until_it_is_untagged_disabled_or_on_no_layer() {
 #[test]
 fn rule_6_a_camera_has_no_part_in_the_answer() {
     let [bare, filmed] = [false, true].map(|has_camera| {
-        let mut app = app();
+        let mut app = full_app();
         app.spawn(screen());
         let viewer = app.spawn(Viewer::default());
         if has_camera {

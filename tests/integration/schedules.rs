@@ -98,7 +98,7 @@ fn a_region_that_is_put_back_by_a_rollback_is_swept_again() {
 }
 
 #[test]
-fn no_two_systems_are_in_an_ambiguous_order() {
+fn a_game_that_forbids_ambiguous_orders_can_use_the_plugins() {
     for schedule in [PostUpdate.intern(), FixedPostUpdate.intern()] {
         let mut app = app_with(VisibilityPlugin::in_schedule(schedule));
         app.insert_resource(Time::<Fixed>::from_duration(STEP));

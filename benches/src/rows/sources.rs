@@ -28,10 +28,10 @@ type Change = Box<dyn FnMut(&mut World, u32)>;
 pub fn sources(_: &Bench) {
     let rows: [(&str, &str, [u32; 2], fn(&mut World, u32) -> Change); 8] = [
         ("`OccluderShape`", "points", [16, 16_384], |world, size| {
-            replaced(world, move |count| OccluderShape::polygon(star(size, count)))
+            replaced(world, |count| OccluderShape::polygon(star(size, count)))
         }),
         ("lyon `Shape`", "points", [16, 16_384], |world, size| {
-            replaced(world, move |count| {
+            replaced(world, |count| {
                 ShapeBuilder::with(&shapes::Polygon { points: star(size, count), closed: true })
                     .fill(Color::WHITE)
                     .build()
@@ -39,9 +39,9 @@ pub fn sources(_: &Bench) {
         }),
         ("avian `Collider`", "boxes", [4, 4096], |world, size| {
             let part = |point| (point, 0.0, Collider::rectangle(0.01, 0.01));
-            let colliders = [0, 1]
-                .map(|count| Collider::compound(star(size, count).into_iter().map(part).collect()));
-            replaced(world, move |count| colliders[count as usize % 2].clone())
+            replaced(world, |count| {
+                Collider::compound(star(size, count).into_iter().map(part).collect())
+            })
         }),
         ("`Mesh2d`", "triangles", [16, 16_384], |world, size| {
             let meshes = [1.0, 2.0].map(|radius| {
@@ -49,7 +49,7 @@ pub fn sources(_: &Bench) {
             });
             replaced(world, move |count| meshes[count as usize % 2].clone())
         }),
-        ("`Sprite`", "pixels a side", [32, 1024], sprite),
+        ("`Sprite`", "pixels a side, changed by a flip", [32, 1024], sprite),
         ("`OccluderGrid`", "cells a side", [64, 2048], grid),
         ("`TilemapChunk`", "tiles a side", [16, 256], chunk),
         ("`bevy_ecs_tilemap`", "tiles a side", [32, 512], layer),
@@ -97,10 +97,13 @@ fn cells(size: u32) -> impl Iterator<Item = UVec2> {
     (0..size * size).map(move |cell| uvec2(cell % size, cell / size))
 }
 
-/// An occluder whose change is a whole new component.
-fn replaced<C: Component>(world: &mut World, make: impl Fn(u32) -> C + 'static) -> Change {
-    let entity = world.spawn((make(0), Occluder)).id();
-    Box::new(move |world, count| _ = world.entity_mut(entity).insert(make(count)))
+/// An occluder whose change is a whole new component, one of two that are made beforehand.
+fn replaced<C: Component + Clone>(world: &mut World, make: impl Fn(u32) -> C) -> Change {
+    let both = [0, 1].map(make);
+    let entity = world.spawn((both[0].clone(), Occluder)).id();
+    Box::new(move |world, count| {
+        _ = world.entity_mut(entity).insert(both[count as usize % 2].clone())
+    })
 }
 
 /// The change is a flip, which finds the outline in the cache.

@@ -117,7 +117,7 @@ impl<O: Owner> WallIndex<O> {
 
     /// Whether `point` is inside a filled shape whose paths are closed, and not within slack of its
     /// edge.
-    pub fn encloses(&self, shape: &ShapeId, point: Vec2) -> bool {
+    pub(crate) fn encloses(&self, shape: &ShapeId, point: Vec2) -> bool {
         self.holds(shape.0, point)
     }
 

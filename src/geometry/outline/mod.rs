@@ -87,12 +87,12 @@ impl Outline {
     }
 
     /// Adds the paths of another outline.
-    pub fn with_paths_of(self, other: &Self) -> Self {
+    pub(crate) fn with_paths_of(self, other: &Self) -> Self {
         other.paths().fold(self, |outline, path| outline.with_path(path.iter().copied()))
     }
 
     /// Removes the paths and sets the fill, but keeps the memory.
-    pub fn reset(&mut self, fill: Fill) {
+    pub(crate) fn reset(&mut self, fill: Fill) {
         self.points.clear();
         self.stops.clear();
         self.fill = fill;
@@ -133,7 +133,7 @@ impl Outline {
     }
 
     /// Whether each of its paths ends where it began.
-    pub fn is_closed(&self) -> bool {
+    pub(crate) fn is_closed(&self) -> bool {
         self.paths().all(|path| path.first() == path.last())
     }
 

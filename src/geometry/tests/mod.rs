@@ -16,8 +16,8 @@ use super::{Region, View};
 
 /// A generator for each of `count` seeds. A failing test's output ends with the seed to look at.
 fn seeds(count: u64) -> impl Iterator<Item = Rng> {
-    let count =
-        std::env::var("SEEDS").map_or(count, |count| count.parse().expect("SEEDS is a number"));
+    let count = std::env::var("SEEDS")
+        .map_or(count, |more| count.max(more.parse().expect("SEEDS is a number")));
     (0..count).inspect(|seed| println!("seed {seed}")).map(Rng::with_seed)
 }
 

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use bevy_visibility_2d::{geometry::SweepBuilder, prelude::*};
 
-use super::studio::{Studio, away_from_edges};
+use super::{pixels::away_from_edges, studio::Studio};
 use crate::harness::*;
 
 #[test]

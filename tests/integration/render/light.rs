@@ -1,7 +1,7 @@
 use bevy::{camera::visibility::RenderLayers, prelude::*};
 use bevy_visibility_2d::prelude::*;
 
-use super::{setups::steady, studio::Studio};
+use super::{pixels::steady, studio::Studio};
 use crate::{harness::*, light::colors_at};
 
 const FLOOR: f32 = 0.2;

@@ -4,6 +4,7 @@
 mod cones;
 mod fog;
 mod light;
+mod pixels;
 mod setups;
 mod soak;
 mod studio;

@@ -1,7 +1,7 @@
 use bevy_visibility_2d::prelude::*;
 
 use super::studio::Studio;
-use crate::{harness::Harness, logs, stress::Churn};
+use crate::{harness::Harness, logs, soak::Churn};
 
 #[test]
 #[ignore = "long, measures its whole process, and needs a Vulkan driver"]

@@ -97,6 +97,14 @@ impl Studio {
             },
         )
     }
+
+    /// A grey floor under everything.
+    pub fn spawn_floor(&mut self, grey: f32) {
+        self.spawn((
+            Sprite::from_color(LinearRgba::gray(grey), Vec2::splat(1e5)),
+            Transform::from_xyz(0., 0., -10.),
+        ));
+    }
 }
 
 pub struct Picture(pub Image);
@@ -106,16 +114,4 @@ impl Picture {
     pub fn at(&self, pixel: UVec2) -> Vec3 {
         self.0.get_color_at(pixel.x, pixel.y).unwrap().to_linear().to_vec3()
     }
-}
-
-/// What `answer` gives at a point, if it gives the same all round it at the distance `margin`.
-pub fn away_from_edges<T: PartialEq>(
-    point: Vec2,
-    margin: f32,
-    answer: impl Fn(Vec2) -> T,
-) -> Option<T> {
-    let here = answer(point);
-    (0..8u8)
-        .all(|eighth| answer(point + Vec2::from_angle(f32::from(eighth) * 0.785) * margin) == here)
-        .then_some(here)
 }

@@ -76,6 +76,28 @@ fn with_physics_running_scale_counts_once_and_a_sensor_blocks() {
 }
 
 #[test]
+fn in_the_schedule_of_the_physics_sight_follows_each_step() {
+    let sight = || VisibilityPlugin::in_schedule(FixedPostUpdate);
+    let physics = PhysicsPlugins::default;
+    for mut app in [app_with((physics(), sight())), app_with((sight(), physics()))] {
+        app.insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(1)).finish();
+        let moving = (RigidBody::Kinematic, LinearVelocity(Vec2::X * 8.));
+        let body = app.spawn((moving, Collider::rectangle(2., 2.), Occluder, at(3., 0.)));
+        let viewer = app.spawn(viewer_at(0., 0.));
+        app.update();
+        for _ in 0..4 {
+            app.update();
+            let face = vec2(app.read::<Transform>(body).translation.x - 1., 0.);
+            assert!(
+                app.region(viewer).contains(face - 0.01)
+                    && !app.region(viewer).contains(face + 0.01)
+            );
+        }
+        assert!(app.read::<Transform>(body).translation.x > 3.3);
+    }
+}
+
+#[test]
 fn a_constructor_counts_as_still_loading() {
     let mut app = app();
     crate::logs::listen(&mut app);

@@ -86,7 +86,7 @@ fn border(size: UVec2) -> impl Iterator<Item = Vec2> {
 
 #[test]
 fn a_grid_that_is_dug_and_filled_sees_what_its_cells_do_as_boxes() {
-    for seed in 0..12 {
+    for seed in 0..crate::seeds(12) {
         let mut rng = Rng::with_seed(seed);
         let size = uvec2([1, 31, 32, 33, 70][rng.usize(..5)], [5, 32, 64, 40][rng.usize(..4)]);
         let cell_size = vec2(if seed % 3 == 0 { -2. } else { 2. }, 0.5);

@@ -101,6 +101,7 @@ fn a_diagonal_line_of_pixels_lets_nothing_through() {
     let viewer =
         app.spawn((Viewer::default().with_bounds(Rect::new(-20., -20., 20., 20.)), at(15., 0.)));
     app.update();
+    assert!(app.region(viewer).area() > 400.);
     assert!(app.region(viewer).outline(0.).iter().all(
         |corner| corner.x + corner.y >= -1e-4 && corner.y <= 20. - (corner.x + 20.) / 3. + 1e-4
     ));
