@@ -280,7 +280,9 @@ impl<O: Owner> Aperture<O> {
         self.shutters.sort_unstable_by(|a, b| order(&a.to, &b.to).then(order(&a.from, &b.from)));
         for &Wedge { to: from, .. } in &self.shutters {
             let is_shut = |other: &Wedge| turn_between(other.from.turn, from.turn) < other.width();
-            let is_known = self.windows.last().is_some_and(|window| window.from.turn == from.turn);
+            // The first counts too, since a turn just short of the seam rounds to a whole one.
+            let is_same = |window: &Wedge| turn_between(window.from.turn, from.turn) == 0.0;
+            let is_known = self.windows.last().into_iter().chain(self.windows.first()).any(is_same);
             if is_known || self.shutters.iter().any(is_shut) {
                 continue;
             }

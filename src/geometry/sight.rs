@@ -81,8 +81,10 @@ impl<O: Owner> Sight<'_, O> {
     /// it.
     #[inline]
     fn meet(&self, wall: &Wall<O>, line: &mut SightLine<O>, unit: DVec2) {
-        if wall.faces(self.eye) {
-            line.touch(wall, false);
+        if wall.faces(self.eye)
+            && let Some((at, sides)) = line.meeting(wall)
+        {
+            line.record(Contact { at, wall: *wall, is_bridge: false }, sides);
         }
         let [a, b] = [wall.a, wall.b].map(|end| unit.perp_dot(end - line.start));
         let passes_end = (a.abs() <= wall.slack) | (b.abs() <= wall.slack);
@@ -95,8 +97,19 @@ impl<O: Owner> Sight<'_, O> {
     /// Lets the line meet the bridges between `wall` and its neighbours.
     #[cold]
     fn bridge_cracks(&self, wall: &Wall<O>, line: &mut SightLine<O>) {
-        let mut bridge_to =
-            |other: Wall<O>| bridges(wall, &other).for_each(|bridge| line.touch(&bridge, true));
+        // Whether the walk comes to a wall at all depends on the shape of the tree, unless the line
+        // is still open when it reaches the wall's box. So only what is in that box may count.
+        let (min, max) =
+            (wall.a.min(wall.b) - 2.0 * wall.slack, wall.a.max(wall.b) + 2.0 * wall.slack);
+        let mut bridge_to = |other: Wall<O>| {
+            for bridge in bridges(wall, &other) {
+                let Some((at, sides)) = line.meeting(&bridge) else { continue };
+                let point = line.start + (line.end - line.start) * at;
+                if (point.cmpge(min) & point.cmple(max)).all() {
+                    line.record(Contact { at, wall: bridge, is_bridge: true }, sides);
+                }
+            }
+        };
         self.spokes().for_each(|spoke| bridge_to(spoke.wall));
         let length = wall.a.distance(wall.b);
         let track = Track::new(wall.a, (wall.b - wall.a) / length, wall.slack);
@@ -135,27 +148,31 @@ struct SightLine<O> {
 }
 
 impl<O: Owner> SightLine<O> {
+    /// How far along a wall touches it, and whether from its left and from its right.
     #[inline]
-    fn touch(&mut self, wall: &Wall<O>, is_bridge: bool) {
+    fn meeting(&self, wall: &Wall<O>) -> Option<(f64, [bool; 2])> {
         let (a, b) = (orient(self.start, self.end, wall.a), orient(self.start, self.end, wall.b));
         let start = orient(wall.a, wall.b, self.start);
         // A wall ahead that runs from the line's right to its left has the line's start on its
         // left.
         if same_side(a, b) || !same_side(start, b - a) {
-            return;
+            return None;
         }
+        let (along, way) = (self.end - self.start, wall.b - wall.a);
+        let level_with = |end: DVec2| along.dot(end - self.start) / along.length_squared();
         let at = if a == 0.0 || b == 0.0 {
             // From the end alone, so that all walls that share it agree.
-            let corner = if a == 0.0 { wall.a } else { wall.b };
-            let along = self.end - self.start;
-            along.dot(corner - self.start) / along.length_squared()
+            level_with(if a == 0.0 { wall.a } else { wall.b })
         } else {
-            start / (b - a)
+            // Not from `a` and `b`, of which only the signs can be trusted.
+            let (first, second) = (level_with(wall.a), level_with(wall.b));
+            let crossing = (wall.a - self.start).perp_dot(way) / along.perp_dot(way);
+            crossing.max(first.min(second)).min(first.max(second))
         };
         // Rounding has no say in which side of the line's end it falls on.
         let end = orient(wall.a, wall.b, self.end);
         let at = if same_side(start, -end) { at.min(1f64.next_down()) } else { at.max(1.0) };
-        self.record(Contact { at, wall: *wall, is_bridge }, [a.max(b) > 0.0, a.min(b) < 0.0]);
+        Some((at, [a.max(b) > 0.0, a.min(b) < 0.0]))
     }
 
     /// A line that runs along a wall underfoot has that wall's solid on one side.

@@ -27,6 +27,12 @@ pub(crate) fn bits(point: Vec2) -> u64 {
     u64::from(point.x.to_bits()) | u64::from(point.y.to_bits()) << 32
 }
 
+/// A hash of a point, whose top bits are the best.
+#[inline(always)]
+pub(crate) fn hash(point: Vec2) -> u64 {
+    (bits(point) ^ bits(point) >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
 /// How wide a crack rounding can leave between shapes placed with numbers up to `magnitude`.
 pub(crate) fn slack_at(magnitude: f32) -> f32 {
     let magnitude = magnitude.min(MAX_COORDINATE);

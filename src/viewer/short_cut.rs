@@ -4,7 +4,7 @@
 //! sweeps take a good part as long, and undone when it serves less than half of them. No result
 //! depends on any of this.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, tasks::ComputeTaskPool};
 
 use super::VisibleRegion;
 use crate::{
@@ -19,6 +19,10 @@ const BUSY_CONES: usize = 4096;
 /// Triangulating a wall takes as long as sweeping a dozen cones. So with this many cones for each
 /// wall, it takes about three times as long as the round's sweeps.
 const CONES_PER_WALL: usize = 4;
+
+/// Sweeps share their time among threads, and triangulating does not. Past this many walls, which
+/// take about a frame, that is counted too.
+const BRIEF_WALLS: usize = 10_000;
 
 /// The busy rounds between two looks at whether it is worth it.
 const ROUNDS_BETWEEN_LOOKS: u32 = 64;
@@ -60,8 +64,9 @@ pub(super) struct ShortCut {
     pub demand: Demand,
     /// While there is a triangulation: the sweeps that it has served, less those that it has missed.
     credit: Option<i64>,
-    /// The busy rounds since the last look, and how many more than one there must be.
+    /// The busy rounds since the last look at whether one is worth it.
     busy_rounds: u32,
+    /// The busy rounds to let pass before the next look, after the first.
     wait: u32,
     /// How many in a row have not paid for themselves. Each makes the next wait four times as long.
     failures: u32,
@@ -113,7 +118,11 @@ fn worthwhile_area<'a>(
     }
     // With room for the viewers to roam.
     let area = area.inflate(area.size().max_element() / 8.0);
-    let is_worth_it =
-        2 * cones > missed_cones && !walls.index.has_more_walls(area, cones / CONES_PER_WALL);
+    let (alone, threads) = (
+        cones / CONES_PER_WALL,
+        ComputeTaskPool::try_get().map_or(1, |pool| pool.thread_num().max(1)),
+    );
+    let affordable = alone.min(BRIEF_WALLS).max(alone / threads);
+    let is_worth_it = 2 * cones > missed_cones && !walls.index.has_more_walls(area, affordable);
     is_worth_it.then_some(area)
 }

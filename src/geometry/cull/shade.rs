@@ -18,7 +18,7 @@ use crate::geometry::{
     aperture::Wedge,
     index::{Run, WIDTH, first_lanes, lanes},
     turn::{FULL_TURN, direction_at, turn_between},
-    wall::bits,
+    wall::{bits, hash},
 };
 
 /// The places in one bin.
@@ -130,11 +130,9 @@ impl Shade {
     #[inline(always)]
     fn join(&mut self, mut cover: Cover, ends: [(Vec2, i32); 2]) -> Cover {
         const NOTHING: &Cover = &Cover { from: 0, to: 0, far: Depth::MIN };
-        let hash = |end| {
-            (bits(end).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - JUNCTIONS.ilog2())) as usize
-        };
+        let slot = |end| (hash(end) >> (u64::BITS - JUNCTIONS.ilog2())) as usize;
         for (end, place) in ends {
-            let Junction { key: [point, sweep], cover: other } = &self.junctions[hash(end)];
+            let Junction { key: [point, sweep], cover: other } = &self.junctions[slot(end)];
             let other = select_unpredictable(
                 (*point == bits(end)) & (*sweep == self.sweep),
                 other,
@@ -148,7 +146,7 @@ impl Shade {
             let (from, to) = ((cover.from - place).max(-2 * BIN), (cover.to - place).min(2 * BIN));
             let junction =
                 Junction { key: [bits(end), self.sweep], cover: Cover { from, to, ..cover } };
-            self.junctions[hash(end)] = junction;
+            self.junctions[slot(end)] = junction;
         }
         cover
     }

@@ -50,8 +50,8 @@ pub(crate) enum History {
     Inserted,
     /// It was replaced or removed. It is likely to move again, so it is not worth triangulating.
     Moved,
-    /// It is as it was when the [`Triangulation`] was made.
-    Triangulated,
+    /// It is as it was when a [`Triangulation`] was last made round it.
+    Settled,
 }
 
 /// Every wall of a scene, ready for sweeps and rays. Shapes are inserted, moved and removed in

@@ -39,6 +39,10 @@ impl Run {
         vec2(self.x[lane % WIDTH], self.y[lane % WIDTH])
     }
 
+    pub(super) fn points(&self) -> impl Iterator<Item = Vec2> {
+        (0..=self.walls.into()).map(|lane| self.point(lane))
+    }
+
     /// Its box, with room for `slack` all round.
     pub(super) fn bounds(&self, slack: f32) -> Rect {
         let Rect { min, max } =

@@ -76,7 +76,8 @@ impl Tree {
     /// which is faster for each item and gives tighter boxes.
     pub fn settle(&mut self) {
         let mut entries = core::mem::take(&mut self.pending);
-        let repack = entries.len() * 4 > self.settled;
+        // Packing reads every home, even where few items are left in them.
+        let repack = entries.len() * 4 > self.settled.max(self.homes.len() / 64);
         self.settled += entries.len();
         if repack {
             for (item, home) in (0..).zip(&self.homes) {

@@ -34,8 +34,13 @@ type Angle = u32;
 /// The angle of one step.
 const STEP: Angle = u32::MAX / STEPS + 1;
 
-/// Sight is followed until it is this much further than the range, which covers all rounding.
+/// Sight is followed until it is this much further than the range.
 const OVERSHOOT: f64 = 1.001;
+
+/// Many beams that each cross many thin triangles take quadratic time. The attempt ends past this
+/// many steps for each beam, with a few to spare.
+const STEPS_PER_BEAM: usize = 16;
+const SPARE_STEPS: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
@@ -85,8 +90,11 @@ fn is_in_doubt(difference: Angle) -> bool {
 
 /// Whether all of a side is out of range.
 fn is_beyond([a, b]: [Vec2; 2], view: &View) -> bool {
-    let (eye, range) = (view.eye.as_dvec2(), f64::from(view.range) * OVERSHOOT);
-    nearest_on(a.as_dvec2() - eye, b.as_dvec2() - eye, DVec2::ZERO).length_squared() > range * range
+    let (a, b) = (a.as_dvec2() - view.eye.as_dvec2(), b.as_dvec2() - view.eye.as_dvec2());
+    // The nearest point of a very long side is only as good as its ends.
+    let rounding = 8.0 * f64::EPSILON * (a - b).abs().element_sum();
+    let reach = f64::from(view.range) * OVERSHOOT + rounding;
+    nearest_on(a, b, DVec2::ZERO).length_squared() > reach * reach
 }
 
 impl Expansion {
@@ -108,7 +116,12 @@ impl Expansion {
         let entries = room(&mut self.entries, most);
         let (mut count, mut all) =
             (start(triangles.locate(view.eye)?, view.eye, beams, moving)?, 3);
+        let mut steps = 0;
         while count > 0 {
+            steps += count;
+            if steps > STEPS_PER_BEAM * all + SPARE_STEPS {
+                return None;
+            }
             let entries = enter(triangles, view, &moving[..count], entries);
             count = leave(entries, beams, &mut all, moving)?;
         }
@@ -214,9 +227,7 @@ fn read<O: Owner>(
     for _ in beams {
         let (next, (ends, shape)) = (&beams[beam.next as usize], triangles.side(beam.link));
         let (owner, slack) = match shape.and_then(|shape| index.shapes.get(shape)) {
-            Some(shape)
-                if shape.history == History::Triangulated && filter.admits(&shape.surface) =>
-            {
+            Some(shape) if shape.history == History::Settled && filter.admits(&shape.surface) => {
                 (Some(shape.surface.owner), shape.slack)
             }
             _ if is_beyond(ends, view) => (None, 0.0),
@@ -224,7 +235,7 @@ fn read<O: Owner>(
         };
         let (starts, stops) =
             (bits(ends[0]) == bits(beam.corner), bits(ends[1]) == bits(next.corner));
-        // Only the end of a loose wall can split a beam and stop neither half.
+        // Only the end of a wall that the triangles lack can split a beam and stop neither half.
         is_sound &= starts | has_stopped;
         let ends = [ends[0].as_dvec2(), ends[1].as_dvec2()];
         fronts.push(Front { wall: Stretch { ends, owner, slack }, starts, stops });

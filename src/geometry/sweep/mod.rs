@@ -155,7 +155,8 @@ impl<O: Owner> Sweeper<O> {
         self.aperture.windows().is_none_or(|windows| !windows.is_empty())
     }
 
-    /// Finds the region through the triangulation, and says whether that has served.
+    /// Finds the region through the triangulation, and says whether that has served. If not, the
+    /// region holds rubbish.
     fn take_short_cut(
         &mut self,
         walls: &WallIndex<O>,

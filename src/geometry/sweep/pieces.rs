@@ -102,15 +102,18 @@ impl Piece {
         let normal = wall.inverse_depth(eye);
         let (foot, along) = (normal / normal.length_squared(), normal.perp().normalize());
         let half_chord = (range * range - foot.length_squared()).sqrt();
-        // A line that misses the circle has a NaN chord, and fails this too.
-        if !(self.first.offset.dot(along) < half_chord && self.last.offset.dot(along) > -half_chord)
-        {
+        // An end that is out of range must be on its own side of the chord, or all of the piece is
+        // out. A line that misses the circle has a NaN chord.
+        let (from, to) = (self.first.offset.dot(along), self.last.offset.dot(along));
+        if half_chord.is_nan() || (first_is_out && from >= 0.0) || (last_is_out && to <= 0.0) {
             return None;
         }
         let middle = self.first.turn.midpoint(self.last.turn);
         let on_circle = |offset: DVec2| {
             let corner = Corner::at(offset);
-            corner.lap(((middle - corner.turn) / FULL_TURN).round())
+            let turn = corner.lap(((middle - corner.turn) / FULL_TURN).round()).turn;
+            // Rounding may put it just before a piece that starts on the seam.
+            Corner { offset, turn: turn.max(0.0) }
         };
         if first_is_out {
             self.first = on_circle(foot - along * half_chord);

@@ -1,6 +1,7 @@
 //! Seeded property tests against brute force. Set `SEEDS` to try more cases than CI does.
 
 mod cracks;
+mod extremes;
 mod figures;
 mod intersect;
 mod oracle;

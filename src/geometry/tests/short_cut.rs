@@ -95,3 +95,19 @@ fn any_area_and_any_scale_can_be_triangulated() {
         }
     }
 }
+
+#[test]
+fn many_beams_across_many_thin_triangles_take_the_long_way() {
+    let side = |y: f32| (0..=500u16).map(move |place| vec2(20.0 + f32::from(place) * 0.2, y));
+    let room = [vec2(-50.0, -101.0)].into_iter().chain(side(-100.0)).chain(side(100.3).rev());
+    let mut outlines = vec![Outline::polygon(room.chain([vec2(-50.0, 102.0)]))];
+    let mut serves = |pickets: u8| {
+        let heights = (0..pickets).map(|place| f32::from(place) / 64.0 - 1.003);
+        outlines
+            .extend(heights.map(|y| Outline::polyline([vec2(-40.0, y), vec2(-40.0, y + 0.008)])));
+        let mut index = index_of(&outlines);
+        index.triangulate(Rect::new(-51.0, -103.0, 121.0, 103.0));
+        compare(&index, &View::from_point(vec2(-49.0, 0.0137)), Filter::default())
+    };
+    assert_eq!([serves(0), serves(128)], [true, false]);
+}

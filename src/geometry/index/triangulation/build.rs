@@ -1,23 +1,16 @@
 //! Making a [`Triangulation`].
 
-use bevy::{
-    math::{Rect, Vec2, uvec2, vec2},
-    platform::collections::HashMap,
-};
-use spade::{
-    ConstrainedDelaunayTriangulation, Point2, Triangulation as _,
-    handles::{DirectedEdgeHandle, FixedVertexHandle},
-};
+use bevy::math::{Rect, Vec2, uvec2, vec2};
+use spade::Triangulation as _;
 
-use super::{Barrier, Link, Portal, Triangulation, cell_of};
+use super::{
+    Barrier, Link, Portal, Triangulation, cell_of,
+    delaunay::{Delaunay, Edge},
+};
 use crate::geometry::{
     Blocks, MAX_COORDINATE, Owner, WallIndex,
     index::{History, Tree},
-    wall::bits,
 };
-
-type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
-type Edge<'a> = DirectedEdgeHandle<'a, Point2<f64>, (), spade::CdtEdge<()>, ()>;
 
 /// The shape of an edge that is no wall.
 const NO_SHAPE: u32 = u32::MAX;
@@ -29,9 +22,12 @@ impl<O: Owner> WallIndex<O> {
     /// Prepares `area` for very many sweeps, which then take about half the time. No result changes.
     ///
     /// This takes as long as a sweep for every ten walls in the area, and about 150 bytes for each.
+    /// An empty area frees that memory.
+    ///
     /// It serves views that see all round, have no bounds, and stay within the area. They must meet
-    /// only two-sided walls that their filter admits, that touch others only end to end, and that
-    /// have not been edited since the call before this one. An empty area frees the memory.
+    /// only two-sided walls that their filter admits, and that touch others only end to end. Walls
+    /// that are edited later do not count, nor those that have been replaced and not yet had a
+    /// call to settle in: they are taken to be moving.
     pub fn triangulate(&mut self, area: Rect) {
         let area =
             area.intersect(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(MAX_COORDINATE)));
@@ -55,66 +51,37 @@ impl<O: Owner> WallIndex<O> {
         self.tree.for_each(area, |run, bounds| runs.push((run, bounds)));
         let frame = runs.iter().fold(area, |all, (_, bounds)| all.union(*bounds));
 
-        // Each wall, as its run and the numbers of its ends.
-        let (mut points, mut walls) = (Points::default(), Vec::new());
-        for &(id, bounds) in &runs {
-            let run = &self.runs[id];
-            let shape = &self.shapes[run.shape];
-            if shape.history == History::Moved || shape.surface.blocks != Blocks::Both {
-                loose.set(id, bounds);
-                continue;
-            }
-            let mut start = points.number(run.point(0));
-            for lane in 1..=run.walls.into() {
-                let end = points.number(run.point(lane));
-                walls.push(((id, bounds), [core::mem::replace(&mut start, end), end]));
-            }
-        }
-        for &(id, _) in &runs {
-            self.shapes[self.runs[id].shape].history = History::Triangulated;
-        }
-        let Rect { min, max } = frame.inflate(frame.size().max_element() / 8.0);
-        for corner in [min, min.with_x(max.x), max, max.with_x(min.x)] {
-            points.number(corner);
+        let is_whole = runs.len() == self.tree.len();
+        let (still, moving): (Vec<_>, Vec<_>) = runs.iter().partition(|(run, _)| {
+            let shape = &self.shapes[self.runs[*run].shape];
+            shape.history != History::Moved && shape.surface.blocks == Blocks::Both
+        });
+        moving.into_iter().for_each(|(run, bounds)| loose.set(run, bounds));
+        for &(run, _) in &runs {
+            self.shapes[self.runs[run].shape].history = History::Settled;
         }
 
-        // A wall that is crossed, split or repeated gets no edge of its own.
-        let pairs = walls.iter().map(|&(_, ends)| ends).collect();
-        let delaunay = Delaunay::try_bulk_load_cdt(points.list, pairs, |_| {}).ok()?;
-        let mut shapes = vec![NO_SHAPE; delaunay.num_undirected_edges()];
-        for ((run, bounds), ends) in walls {
-            let [a, b] = ends.map(FixedVertexHandle::from_index);
-            let edge = delaunay.get_edge_from_neighbors(a, b);
-            match edge.map(|edge| &mut shapes[edge.as_undirected().index()]) {
-                Some(shape @ &mut NO_SHAPE) => *shape = self.runs[run].shape,
-                _ => loose.set(run, bounds),
+        let Rect { min, max } = frame.inflate(frame.size().max_element() / 8.0);
+        let points = still.iter().flat_map(|&(run, _)| self.runs[run].points()).collect();
+        let mut delaunay = Delaunay::new([min, min.with_x(max.x), max, max.with_x(min.x)], points)?;
+        let mut shapes = vec![NO_SHAPE; delaunay.inner.num_undirected_edges()];
+        for (id, bounds) in still {
+            let run = &self.runs[id];
+            for lane in 0..run.walls.into() {
+                match delaunay.add_wall([run.point(lane), run.point(lane + 1)]) {
+                    Some(edge) => shapes[edge] = run.shape,
+                    None => loose.set(id, bounds),
+                }
             }
         }
         loose.settle();
-        let is_whole = runs.len() == self.tree.len();
         Some(Triangulation { is_whole, loose, ..Triangulation::new(&delaunay, &shapes, area) })
-    }
-}
-
-/// Points, each once.
-#[derive(Default)]
-struct Points {
-    list: Vec<Point2<f64>>,
-    numbers: HashMap<u64, usize>,
-}
-
-impl Points {
-    fn number(&mut self, point: Vec2) -> usize {
-        *self.numbers.entry(bits(point)).or_insert_with(|| {
-            self.list.push(Point2::new(point.x.into(), point.y.into()));
-            self.list.len() - 1
-        })
     }
 }
 
 impl Triangulation {
     /// `shapes` has the shape of each edge that is a wall.
-    fn new(delaunay: &Delaunay, shapes: &[u32], area: Rect) -> Self {
+    fn new(Delaunay { inner: delaunay, .. }: &Delaunay, shapes: &[u32], area: Rect) -> Self {
         let start =
             |edge: Edge| vec2(edge.from().position().x as f32, edge.from().position().y as f32);
         let side = delaunay.num_vertices().isqrt() as u32;

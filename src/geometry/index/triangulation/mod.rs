@@ -6,6 +6,7 @@
 //! those, or that meets a wall that has gone, is swept in the usual way.
 
 mod build;
+mod delaunay;
 
 use bevy::math::{DVec2, Rect, UVec2, Vec2};
 
