@@ -67,7 +67,8 @@ impl Cgal {
             };
             let times =
                 Times { preparation: field("prep_ms")? / 1e3, query: field("query_us")? / 1e6 };
-            (field("threw")? == 0.0).then_some(times)
+            // With its inexact kernel it fails on about one view in a few thousand.
+            (field("threw")? <= level.views.len() as f64 / 200.0).then_some(times)
         };
         (0..3).filter_map(run).reduce(|a, b| Times {
             preparation: a.preparation.min(b.preparation),

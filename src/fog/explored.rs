@@ -1,6 +1,10 @@
 //! The points of a square lattice that one team has seen.
 
-use bevy::{math::DVec2, platform::collections::HashMap, prelude::*};
+use bevy::{
+    math::{DVec2, dvec2},
+    platform::collections::HashMap,
+    prelude::*,
+};
 
 /// The side of a chunk, in points: a row of it is one word.
 pub(super) const CHUNK: i32 = 32;
@@ -66,21 +70,36 @@ impl Explored {
         let centre = corners[0];
         corners.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
         let [low, middle, high] = corners;
-        let sides = [(low, high), (low, middle), (middle, high)]
-            .map(|(a, b)| (a, b, (b.x - a.x) / (b.y - a.y).max(MARGIN * MARGIN)));
+        let slope = |a: DVec2, b: DVec2| (b.x - a.x) / (b.y - a.y).max(MARGIN * MARGIN);
+        let (long, lower, upper) = (slope(low, high), slope(low, middle), slope(middle, high));
+        // Where the long side is at some height, and where the two others are.
+        let across = |y: f64| {
+            let y = if y < low.y {
+                low.y
+            } else if y > high.y {
+                high.y
+            } else {
+                y
+            };
+            let bent = if y < middle.y { lower } else { upper };
+            dvec2(low.x + (y - low.y) * long, middle.x + (y - middle.y) * bent)
+        };
         let (bottom, top) = (low.y.max(centre.y - radius), high.y.min(centre.y + radius));
         let (bottom, top) = whole_numbers(bottom, top, limits.min.y, limits.max.y);
         for y in bottom..=top {
             let (below, above) = (f64::from(y) - MARGIN, f64::from(y) + MARGIN);
-            let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
-            for (a, b, slope) in sides.into_iter().filter(|(a, b, _)| a.y <= above && b.y >= below)
-            {
-                let [from, to] =
-                    [a.x + (below - a.y).max(0.0) * slope, b.x - (b.y - above).max(0.0) * slope];
-                (left, right) = (left.min(from).min(to), right.max(from).max(to));
+            let (mut left, mut right) =
+                (across(below).min(across(above)), across(below).max(across(above)));
+            if (below..=above).contains(&middle.y) {
+                (left, right) =
+                    (left.min(DVec2::splat(middle.x)), right.max(DVec2::splat(middle.x)));
             }
-            let half_chord = (radius * radius - (f64::from(y) - centre.y).powi(2)).max(0.0).sqrt();
-            let (left, right) = (left.max(centre.x - half_chord), right.min(centre.x + half_chord));
+            let (mut left, mut right) = (left.min_element(), right.max_element());
+            if radius < f64::INFINITY {
+                let half_chord =
+                    (radius * radius - (f64::from(y) - centre.y).powi(2)).max(0.0).sqrt();
+                (left, right) = (left.max(centre.x - half_chord), right.min(centre.x + half_chord));
+            }
             let (first, last) = whole_numbers(left, right, limits.min.x, limits.max.x);
             self.add_row(y, first, last);
         }

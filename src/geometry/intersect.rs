@@ -45,7 +45,7 @@ pub enum Overlap {
 /// ```
 #[inline]
 pub fn intersect(first: impl Linear, second: impl Linear) -> Intersection {
-    match cross_clearly(first.ends(), second.ends()) {
+    match first.segment().and_then(|first| cross_clearly(first, second.segment()?)) {
         Some(false) => Intersection::None,
         Some(true) => Intersection::Point(point_at(meet_lines(&first, &second))),
         None => intersect_exactly(first, second),
@@ -54,10 +54,9 @@ pub fn intersect(first: impl Linear, second: impl Linear) -> Intersection {
 
 /// Whether two segments cross, if `f32` is sure which side of the other each end is on.
 #[inline(always)]
-fn cross_clearly(first: [Option<Vec2>; 2], second: [Option<Vec2>; 2]) -> Option<bool> {
+fn cross_clearly([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Option<bool> {
     /// Covers the roundings of a cross product, and what products that vanish would have added.
     const ERROR: (f32, f32) = (4.0 * f32::EPSILON, f32::MIN_POSITIVE);
-    let ([a, b], [c, d]) = ([first[0]?, first[1]?], [second[0]?, second[1]?]);
     let (x, y) = (vec4(a.x, b.x, c.x, d.x), vec4(a.y, b.y, c.y, d.y));
     let left = (x.wwyy() - x.zzxx()) * (y - y.zzxx());
     let right = (y.wwyy() - y.zzxx()) * (x - x.zzxx());
@@ -76,6 +75,7 @@ fn point_at([x, y, w]: [f64; 3]) -> Vec2 {
     (dvec2(x, y) / w).as_vec2()
 }
 
+#[inline(never)]
 fn intersect_exactly(first: impl Linear, second: impl Linear) -> Intersection {
     if !(first.is_defined() & second.is_defined()) {
         return Intersection::None;

@@ -1,28 +1,27 @@
 //! Finds the viewers that have each target in view.
 //!
-//! The regions' boxes go into a tree, and each target looks itself up in it. So the cost follows
-//! the pairs that are near each other.
+//! The targets' boxes go into a tree, and each viewer looks its region up in it. So the cost follows
+//! the pairs that are near each other, and each region is read from memory once.
 
-use bevy::{
-    math::FloatOrd,
-    prelude::*,
-    tasks::{ComputeTaskPool, ParallelSliceMut, TaskPool},
-    utils::Parallel,
-};
+use core::ops::Range;
+
+use bevy::{ecs::batching::BatchingStrategy, prelude::*, utils::Parallel};
 use smallvec::SmallVec;
 
-use super::{SightTarget, figure::Figure};
+use super::{
+    SightTarget,
+    figure::{Figure, Outlines},
+};
 use crate::{
-    Viewer, VisibleRegion,
-    geometry::{MAX_COORDINATE, Outline, Region, Sweeper, Tree, WallIndex},
+    Occluder, Viewer, VisibleRegion,
+    geometry::{MAX_COORDINATE, Region, Sweeper, Tree, WallIndex},
     occluder::Walls,
     plane::Planar,
     viewer::Bodies,
 };
 
-/// About this many regions stay in the processor's cache, in whatever order they are read.
-const CACHED_REGIONS: usize = 128;
-const TARGETS_PER_TASK: usize = 512;
+/// Up to this many viewers can each go through all targets sooner than a tree is built.
+const FEW_VIEWERS: usize = 32;
 
 /// The viewers whose regions a target is in, in order, each with whether it is still to be told.
 /// It is empty between runs.
@@ -33,11 +32,30 @@ pub(crate) struct InViewOf(pub SmallVec<[(Entity, bool); 4]>);
 #[derive(Component, Clone, Default)]
 pub(crate) struct ReachesAll;
 
+/// The targets as they stand.
+#[derive(Default)]
+pub(super) struct Marks {
+    list: Vec<Mark>,
+    /// For each, a box round it and its body, which may end a region well short of it.
+    boxes: Vec<Rect>,
+    outlines: Outlines,
+    bodies: Vec<Entity>,
+}
+
+struct Mark {
+    entity: Entity,
+    layers: u32,
+    figure: Figure,
+    /// The figure's own box.
+    area: Rect,
+    body: Range<usize>,
+}
+
 /// One thread's buffers.
 #[derive(Default)]
 pub(super) struct Scratch {
-    outlines: Vec<Outline>,
-    body: Vec<Entity>,
+    /// The place of a target, and an entry for its [`InViewOf`].
+    found: Vec<(u32, (Entity, bool))>,
     second_look: SecondLook,
 }
 
@@ -45,96 +63,131 @@ pub(super) fn find_targets(
     walls: Res<Walls>,
     bodies: Bodies,
     viewers: Query<(Entity, &Viewer, Has<ReachesAll>, &VisibleRegion)>,
-    mut targets: Query<(Entity, &SightTarget, &GlobalTransform, &mut InViewOf)>,
-    scratch: Local<Parallel<Scratch>>,
+    mut targets: Query<(Entity, &SightTarget, &GlobalTransform, MayHaveBody, &mut InViewOf)>,
+    mut marks: Local<Marks>,
+    mut scratch: Local<Parallel<Scratch>>,
 ) {
-    if targets.is_empty() {
+    if targets.is_empty() || viewers.is_empty() {
         return;
     }
-    let lookers: Vec<_> = viewers
-        .iter()
-        .map(|(entity, viewer, reaches_all, region)| Looker {
-            entity,
-            layers: viewer.target_layers,
-            reaches_all,
-            eye: region.eye(),
-            range: region.view().range,
-            region,
+    marks.clear();
+    let mut lists: Vec<_> = targets
+        .iter_mut()
+        .map(|(entity, target, transform, kin, list)| {
+            marks.add(
+                entity,
+                target,
+                transform,
+                kin != (false, false, false),
+                &walls.index,
+                &bodies,
+            );
+            list
         })
-        .filter(|looker| (looker.layers != 0 || looker.reaches_all) && !looker.region.is_empty())
         .collect();
-    let world = Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(MAX_COORDINATE));
-    let boxes: Vec<_> =
-        lookers.iter().map(|looker| looker.region.bounds().intersect(world)).collect();
-    let tree: Tree = boxes.iter().copied().collect();
+    let marks = &*marks;
+    let tree: Option<Tree> =
+        (viewers.iter().len() > FEW_VIEWERS).then(|| marks.boxes.iter().copied().collect());
 
-    let find = |scratch: &mut Scratch, target: &mut Target| {
-        let (entity, target, transform, ref mut in_view_of) = *target;
-        let Scratch { outlines, body, second_look } = scratch;
-        let figure =
-            Figure::new(entity, target.shape, transform.planar(), &bodies.roster, outlines);
-        body.clear();
-        bodies.collect(&walls.index, entity, transform.position(), body);
-        // A body may end a region well short of the target that is inside it.
-        let area = figure.bounds();
-        let search =
-            body.iter().fold(area, |all, part| all.union(bodies.bounds(&walls.index, *part)));
-
-        tree.for_each(search, |looker, _| {
-            let looker = &lookers[looker as usize];
-            let Looker { entity: viewer, layers, reaches_all, region, .. } = *looker;
-            let looks = layers & target.layers != 0 && viewer != entity;
-            let is_in = |region: &Region<Entity>| figure.is_in(region, area);
-            if (looks || reaches_all)
-                && !looker.falls_short_of(area)
-                && (is_in(region)
-                    || second_look.past(body, &walls.index, region, area).is_some_and(is_in))
-            {
-                in_view_of.0.push((viewer, looks));
+    viewers.par_iter().batching_strategy(BatchingStrategy::new().min_batch_size(4)).for_each_init(
+        || scratch.borrow_local_mut(),
+        |scratch, (entity, viewer, reaches_all, region)| {
+            if (viewer.target_layers == 0 && !reaches_all) || region.is_empty() {
+                return;
             }
-        });
-        in_view_of.0.sort_unstable();
-    };
-
-    let mut targets: Vec<Target> = targets.iter_mut().collect();
-    if lookers.len() > CACHED_REGIONS {
-        // Strip by strip, so that one target finds in the cache the regions that the last one read.
-        let strip = boxes.iter().map(Rect::height).sum::<f32>() / boxes.len() as f32;
-        targets.sort_by_cached_key(|(_, _, transform, _)| {
-            let Vec2 { x, y } = transform.position();
-            ((y / strip) as i32, FloatOrd(x))
-        });
+            marks.for_each_near(region, tree.as_ref(), |place, mark| {
+                let looks = viewer.target_layers & mark.layers != 0 && mark.entity != entity;
+                let is_in =
+                    |region: &Region<Entity>| mark.figure.is_in(region, mark.area, &marks.outlines);
+                let body = &marks.bodies[mark.body.clone()];
+                if (looks || reaches_all)
+                    && (is_in(region)
+                        || scratch
+                            .second_look
+                            .past(body, &walls.index, region, mark.area)
+                            .is_some_and(is_in))
+                {
+                    scratch.found.push((place, (entity, looks)));
+                }
+            });
+        },
+    );
+    for (place, entry) in scratch.iter_mut().flat_map(|scratch| scratch.found.drain(..)) {
+        lists[place as usize].0.push(entry);
     }
-    let find_all = |_, targets: &mut [Target]| {
-        let mut scratch = scratch.borrow_local_mut();
-        targets.iter_mut().for_each(|target| find(&mut scratch, target));
-    };
-    let pool = ComputeTaskPool::get_or_init(TaskPool::default);
-    if pool.thread_num() > 1 && targets.len() > TARGETS_PER_TASK {
-        targets.par_chunk_map_mut(pool, TARGETS_PER_TASK, find_all);
-    } else {
-        find_all(0, &mut targets);
-    }
+    lists.iter_mut().for_each(|list| list.0.sort_unstable());
 }
 
-type Target<'a> = (Entity, &'a SightTarget, &'a GlobalTransform, Mut<'a, InViewOf>);
+type MayHaveBody = (Has<Occluder>, Has<ChildOf>, Has<Children>);
 
-#[derive(Clone, Copy)]
-struct Looker<'a> {
-    entity: Entity,
-    layers: u32,
-    reaches_all: bool,
-    eye: Vec2,
-    range: f32,
-    region: &'a VisibleRegion,
-}
+impl Marks {
+    fn clear(&mut self) {
+        self.list.clear();
+        self.boxes.clear();
+        self.outlines.clear();
+        self.bodies.clear();
+    }
 
-impl Looker<'_> {
-    /// Whether a box is out of range by more than any rounding.
-    fn falls_short_of(&self, area: Rect) -> bool {
-        let nearest = self.eye.max(area.min).min(area.max);
-        nearest.as_dvec2().distance_squared(self.eye.as_dvec2())
-            > f64::from(self.range).powi(2) * 1.001
+    fn add(
+        &mut self,
+        entity: Entity,
+        target: &SightTarget,
+        transform: &GlobalTransform,
+        may_have_body: bool,
+        index: &WallIndex<Entity>,
+        bodies: &Bodies,
+    ) {
+        let figure = Figure::new(
+            entity,
+            target.shape,
+            transform.planar(),
+            &bodies.roster,
+            &mut self.outlines,
+        );
+        let (area, start) = (figure.bounds(&self.outlines), self.bodies.len());
+        if may_have_body {
+            bodies.collect(index, entity, transform.position(), &mut self.bodies);
+        }
+        let body = start..self.bodies.len();
+        let with_part = |all: Rect, part: &Entity| all.union(bodies.bounds(index, *part));
+        let Rect { min, max } = self.bodies[body.clone()].iter().fold(area, with_part);
+        // A box that is not finite would spoil those above it in the tree.
+        let finite = |corner: Vec2| {
+            corner.map(|part| {
+                if part.is_nan() { 0.0 } else { part.clamp(-MAX_COORDINATE, MAX_COORDINATE) }
+            })
+        };
+        self.boxes.push(Rect { min: finite(min), max: finite(max) });
+        self.list.push(Mark { entity, layers: target.layers, figure, area, body });
+    }
+
+    /// Visits the targets whose boxes reach into a region's, and that may be within its range.
+    fn for_each_near(
+        &self,
+        region: &VisibleRegion,
+        tree: Option<&Tree>,
+        mut visit: impl FnMut(u32, &Mark),
+    ) {
+        let (bounds, eye) = (region.bounds(), region.eye());
+        // With room for any rounding.
+        let reach_squared = f64::from(region.view().range).powi(2) * 1.001;
+        let mut check = |place: u32, area: Rect| {
+            if eye.max(area.min).min(area.max).as_dvec2().distance_squared(eye.as_dvec2())
+                <= reach_squared
+            {
+                visit(place, &self.list[place as usize]);
+            }
+        };
+        let overlaps = |(_, area): &(u32, &Rect)| {
+            (area.min.cmple(bounds.max) & area.max.cmpge(bounds.min)).all()
+        };
+        match tree {
+            Some(tree) => tree.for_each(bounds, check),
+            None => (0..)
+                .zip(&self.boxes)
+                .filter(overlaps)
+                .for_each(|(place, area)| check(place, *area)),
+        }
     }
 }
 

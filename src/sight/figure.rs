@@ -1,6 +1,6 @@
 //! A target's shape in world space.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use bevy::{math::Affine2, prelude::*};
 
@@ -16,22 +16,51 @@ const ROUNDNESS: f32 = 16.0 * f32::EPSILON;
 
 static UNIT_CIRCLE: LazyLock<OccluderShape> = LazyLock::new(|| Circle::new(1.0).into());
 
-pub(super) enum Figure<'a> {
+/// The outlines of all figures that have any. Clearing it keeps the memory of each.
+#[derive(Default)]
+pub(super) struct Outlines {
+    list: Vec<Outline>,
+    used: usize,
+}
+
+impl Outlines {
+    pub fn clear(&mut self) {
+        self.used = 0;
+    }
+
+    fn add<'a>(
+        &mut self,
+        outlines: impl IntoIterator<Item = &'a Outline>,
+        transform: Affine2,
+    ) -> Figure {
+        let start = self.used;
+        for outline in outlines {
+            if self.list.len() == self.used {
+                self.list.push(Outline::default());
+            }
+            self.list[self.used].set_transformed(outline, transform);
+            self.used += 1;
+        }
+        Figure::Outlines(start..self.used)
+    }
+}
+
+pub(super) enum Figure {
     Point(Vec2),
     Circle(Vec2, Circle),
     /// The first corner is repeated.
     Parallelogram([Vec2; 5]),
-    Outlines(&'a [Outline]),
+    /// Their places among the [`Outlines`].
+    Outlines(Range<usize>),
 }
 
-impl<'a> Figure<'a> {
-    /// `buffer` holds the outlines, for the shapes that need them.
+impl Figure {
     pub fn new(
         entity: Entity,
         shape: TargetShape,
         transform: Affine2,
         roster: &Roster,
-        buffer: &'a mut Vec<Outline>,
+        outlines: &mut Outlines,
     ) -> Self {
         let (x, y, origin) = (transform.x_axis, transform.y_axis, transform.translation);
         match shape {
@@ -42,10 +71,9 @@ impl<'a> Figure<'a> {
                 if unevenness <= ROUNDNESS * x.abs().max_element() {
                     return Self::Circle(origin, Circle::new(radius * x.length()));
                 }
-                Self::placed(
+                outlines.add(
                     [UNIT_CIRCLE.outline()],
                     transform * Affine2::from_scale(Vec2::splat(radius)),
-                    buffer,
                 )
             }
             TargetShape::Rectangle(Rectangle { half_size }) => {
@@ -55,29 +83,13 @@ impl<'a> Figure<'a> {
                 )
             }
             TargetShape::Outline => match roster.get(entity).and_then(|record| record.geometry()) {
-                Some((outlines, transform)) => Self::placed(outlines, transform, buffer),
+                Some((parts, transform)) => outlines.add(parts, transform),
                 None => Self::Point(origin),
             },
         }
     }
 
-    fn placed<'b>(
-        outlines: impl IntoIterator<Item = &'b Outline>,
-        transform: Affine2,
-        buffer: &'a mut Vec<Outline>,
-    ) -> Self {
-        let mut count = 0;
-        for outline in outlines {
-            if buffer.len() == count {
-                buffer.push(Outline::default());
-            }
-            buffer[count].set_transformed(outline, transform);
-            count += 1;
-        }
-        Self::Outlines(&buffer[..count])
-    }
-
-    pub fn bounds(&self) -> Rect {
+    pub fn bounds(&self, outlines: &Outlines) -> Rect {
         let add = |all: Rect, point: &Vec2| all.union_point(*point);
         match self {
             &Self::Point(point) => Rect { min: point, max: point },
@@ -86,21 +98,22 @@ impl<'a> Figure<'a> {
                 max: (center + radius.max(0.0)).map(f32::next_up),
             },
             Self::Parallelogram(corners) => corners.iter().fold(Rect::EMPTY, add),
-            Self::Outlines(outlines) => {
-                outlines.iter().flat_map(Outline::points).fold(Rect::EMPTY, add)
-            }
+            Self::Outlines(places) => outlines.list[places.clone()]
+                .iter()
+                .flat_map(Outline::points)
+                .fold(Rect::EMPTY, add),
         }
     }
 
     /// `bounds` are the figure's own: most figures near a region are hidden, box and all.
-    pub fn is_in(&self, region: &Region<Entity>, bounds: Rect) -> bool {
+    pub fn is_in(&self, region: &Region<Entity>, bounds: Rect, outlines: &Outlines) -> bool {
         match self {
             Self::Point(point) => region.contains(*point),
             _ if !region.may_touch(bounds) => false,
             Self::Circle(center, circle) => region.overlaps_circle(*center, *circle),
             Self::Parallelogram(corners) => region.overlaps_paths(Fill::EvenOdd, [corners]),
-            Self::Outlines(outlines) => {
-                outlines.iter().any(|outline| region.overlaps_outline(outline))
+            Self::Outlines(places) => {
+                outlines.list[places.clone()].iter().any(|outline| region.overlaps_outline(outline))
             }
         }
     }

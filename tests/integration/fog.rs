@@ -58,7 +58,7 @@ fn memory_holds_the_cells_whose_corners_were_seen_and_no_others() {
     }
     let viewer = app.spawn((
         FogViewer::default(),
-        viewer_at(0.3, -0.2).0.with_field_of_view(5.),
+        viewer_at(0.3, -0.2).0.with_field_of_view(5.).with_range(11.),
         at(0.3, -0.2),
     ));
     app.update();

@@ -243,7 +243,15 @@ impl FromIterator<Rect> for Tree {
 /// Parts the first `count` entries from the rest, along the axis on which they are most spread.
 fn halve(entries: &mut [Entry], count: usize) -> (&mut [Entry], &mut [Entry]) {
     let spread = entries.iter().fold(Rect::EMPTY, |all, entry| all.union_point(entry.1.center()));
-    let axis = spread.size().max_position();
-    entries.select_nth_unstable_by(count, |a, b| a.1.center()[axis].total_cmp(&b.1.center()[axis]));
+    // The bits of numbers that are not negative are in the same order as they are.
+    let is_wide = spread.width() > spread.height();
+    entries.select_nth_unstable_by_key(count, |(_, Rect { min, max })| {
+        let past = if is_wide {
+            min.x + max.x - 2.0 * spread.min.x
+        } else {
+            min.y + max.y - 2.0 * spread.min.y
+        };
+        past.to_bits()
+    });
     entries.split_at_mut(count)
 }

@@ -94,7 +94,8 @@ impl Triangulation {
         let mut numbers = vec![OUTSIDE; delaunay.num_directed_edges()];
         (0..).zip(edges).for_each(|(number, edge)| numbers[edge.index()] = number);
 
-        let mut barriers = Vec::with_capacity(2 * delaunay.num_vertices());
+        let mut barriers =
+            Vec::with_capacity(2 * delaunay.num_constraints() + delaunay.convex_hull_size());
         let mut link = |edge: &Edge| {
             // A portal has the number of the edge that starts at its apex.
             let (shape, portal) =
@@ -124,7 +125,7 @@ impl Triangulation {
             loose: Tree::default(),
             portals,
             barriers,
-            hints: Vec::new(),
+            hints: Vec::with_capacity((side * side) as usize),
             side,
         };
         for cell in 0..side * side {
