@@ -84,8 +84,13 @@ impl<O: Owner> Sweeper<O> {
         let (start, end, back) =
             (first - along * depth, last + along * depth, -along.perp() * depth);
         let sides = [start, start + back, end + back, end];
+        let is_beside = |a: DVec2, b: DVec2| {
+            let (a, b) = (a - eye, b - eye);
+            let is_right = (cone.first.perp_dot(a) < 0.0) & (cone.first.perp_dot(b) < 0.0);
+            is_right | ((cone.last.perp_dot(a) > 0.0) & (cone.last.perp_dot(b) > 0.0))
+        };
         self.restart_exactly(view);
-        for &ends in sides.array_windows() {
+        for &ends in sides.array_windows().filter(|[a, b]| !is_beside(*a, *b)) {
             self.exact.add(Stretch { ends, owner: Some(owner), slack: cone.slack });
         }
 
@@ -115,9 +120,9 @@ impl<O: Owner> Sweeper<O> {
         let mut has_front = false;
         let area = sides.iter().fold(Rect::EMPTY, |all, side| all.union_point(side.as_vec2()));
         walls.runs_in(area, |run| {
-            for wall in
-                walls.walls_in(run).filter(|wall| walls.admits(run, filter) && can_stop(wall))
-            {
+            for wall in walls.walls_in(run).filter(|wall| {
+                !is_beside(wall.a, wall.b) && walls.admits(run, filter) && can_stop(wall)
+            }) {
                 if !has_front && is_front(&wall) && has_solid_behind(&wall, run) {
                     has_front = true;
                 } else if is_behind(wall.a) || is_behind(wall.b) || is_front(&wall) {
