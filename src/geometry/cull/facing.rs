@@ -1,6 +1,6 @@
 //! The walls that can be dropped for having their backs to the eye.
 
-use bevy::math::Vec2;
+use bevy::math::{Rect, Vec2, Vec4};
 
 use crate::geometry::{
     Blocks, Fill, Owner, WallIndex,
@@ -45,16 +45,18 @@ impl<O: Owner> Facing<O> {
     /// The side that the eye must be on, for a wall of this run to be seen.
     #[inline(always)]
     pub fn of(&mut self, index: &WallIndex<O>, run: &Run, shape: &Shape<O>) -> Blocks {
-        let boundary = match run.winding {
-            _ if shape.surface.blocks != Blocks::Both => return shape.surface.blocks,
-            Some(Winding::CounterClockwise) if !shape.bounds.contains(self.eye) => {
-                return Blocks::Right;
-            }
-            Some(Winding::Clockwise) if !shape.bounds.contains(self.eye) => return Blocks::Left,
+        if shape.surface.blocks != Blocks::Both {
+            return shape.surface.blocks;
+        }
+        let Rect { min, max } = shape.bounds;
+        let is_outside = Vec4::from((self.eye, max)).cmplt(Vec4::from((min, self.eye))).any();
+        let boundary = match run.winding.filter(|_| is_outside) {
+            Some(Winding::CounterClockwise) => return Blocks::Right,
+            Some(Winding::Clockwise) => return Blocks::Left,
             _ if shape.surface.is_partition && shape.fill == Fill::Left => {
                 Boundary::Owner(shape.surface.owner)
             }
-            Some(_) if shape.is_one_long_path => Boundary::Shape(run.shape),
+            _ if run.winding.is_some() && shape.is_one_long_path => Boundary::Shape(run.shape),
             _ => return Blocks::Both,
         };
         match self.known.iter().find(|known| known.0 == boundary) {

@@ -28,7 +28,7 @@ const FARTHEST: f32 = (1 << 30) as f32;
 #[inline(always)]
 pub(super) fn places<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> i32x8<S> {
     const QUARTER: f32 = (PLACES / 4) as f32;
-    let from_half_turn: i32x8<S> = (x / (x.abs() + y.abs()) * QUARTER + QUARTER).to_int();
+    let from_half_turn: i32x8<S> = (x / (x.abs() + y.abs())).mul_add(QUARTER, QUARTER).to_int();
     // Below the axis, flipping the bits turns it round and keeps it short of a whole turn.
     (-from_half_turn ^ (y.bitcast::<i32x8<S>>() >> 31)) + PLACES / 2
 }
