@@ -7,7 +7,8 @@ use bevy::prelude::*;
 /// 1. an [`OccluderShape`](crate::OccluderShape)
 /// 2. an `avian2d` collider
 /// 3. a lyon `Shape`
-/// 4. an [`OccluderGrid`](crate::OccluderGrid), a `TilemapChunk`, or a layer or tile of `bevy_ecs_tilemap`
+/// 4. an [`OccluderGrid`](crate::OccluderGrid), a `TilemapChunk`, or a layer or tile of
+///    `bevy_ecs_tilemap`
 /// 5. a `Mesh2d`
 /// 6. a `Sprite`
 ///

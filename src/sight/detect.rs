@@ -1,7 +1,7 @@
 //! Finds the viewers that have each target in view.
 //!
-//! The targets' boxes go into a tree, and each viewer looks its region up in it. So the cost follows
-//! the pairs that are near each other, and each region is read from memory once.
+//! The targets' boxes go into a tree, and each viewer looks its region up in it. So the cost
+//! follows the pairs that are near each other, and each region is read from memory once.
 
 use core::ops::Range;
 

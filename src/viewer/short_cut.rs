@@ -62,7 +62,8 @@ impl Demand {
 #[derive(Resource, Default)]
 pub(super) struct ShortCut {
     pub demand: Demand,
-    /// While there is a triangulation: the sweeps that it has served, less those that it has missed.
+    /// While there is a triangulation: the sweeps that it has served, less those that it has
+    /// missed.
     credit: Option<i64>,
     /// The busy rounds since the last look at whether one is worth it.
     busy_rounds: u32,

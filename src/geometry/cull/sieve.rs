@@ -74,14 +74,15 @@ impl<O: Owner> Sieve<O> {
         self.counts = (0, 0);
         if let Some(corners) = scene.view.corners() {
             let run = Run::new(&corners, None, 0, None);
-            let walls = first_lanes(run.walls);
-            dispatch!(Level::new(), simd => self.batch.add(simd, scene.lens, &run, walls, Blocks::Both, (None, 0.0)));
+            let (lens, walls, side) = (scene.lens, first_lanes(run.walls), Blocks::Both);
+            dispatch!(Level::new(), simd => self.batch.add(simd, lens, &run, walls, side, (None, 0.0)));
             self.sift(depths);
         }
         for batch in runs.chunks(BATCH) {
             dispatch!(Level::new(), simd => for (run, shape, walls) in scene.admitted(batch) {
                 let side = self.facing.of(scene.index, run, shape);
-                self.batch.add(simd, scene.lens, run, walls, side, (Some(shape.surface.owner), shape.slack));
+                let tag = (Some(shape.surface.owner), shape.slack);
+                self.batch.add(simd, scene.lens, run, walls, side, tag);
             });
             self.sift(depths);
         }

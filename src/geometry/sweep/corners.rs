@@ -56,6 +56,7 @@ pub(super) fn corners<S: Simd, O: Owner>(
     let normal = (start - end).perp();
     let (terms, normal) = (own * pair(simd, normal, normal), pair(simd, normal, normal));
     let offsets = sides * (sum_axes(terms) / sum_axes(sides * normal));
+    // This is `turn` for both sides at once, bit for bit.
     let turns = -(sides / sum_axes(sides.abs()) + 1.0).copysign(swap_axes(sides) + 0.0) + 2.0;
     let mut corners = [
         Corner { offset: dvec2(offsets[0], offsets[1]), turn: turns[0] },

@@ -1,7 +1,7 @@
 //! The short cut to the fronts: following sight through a [`Triangulation`].
 //!
-//! A *beam* is a wedge of sight. It goes from triangle to triangle until a wall stops it, and splits
-//! at each corner that it holds.
+//! A *beam* is a wedge of sight. It goes from triangle to triangle until a wall stops it, and
+//! splits at each corner that it holds.
 //!
 //! ```text
 //!        ╲    │    ╱

@@ -3,6 +3,7 @@
 use bevy::math::DVec2;
 use fearless_simd::{Simd, f64x4, prelude::*};
 
+/// The `x` and `y` of one, and then of the other.
 #[inline(always)]
 pub(super) fn pair<S: Simd>(simd: S, a: DVec2, b: DVec2) -> f64x4<S> {
     f64x4::load_array(simd, [a.x, a.y, b.x, b.y])

@@ -48,10 +48,9 @@ impl Quick {
     ) {
         fronts.clear();
         dispatch!(Level::new(), _simd => self.stops.find(eye, survivors.points, survivors.places));
-        let drawn = dispatch!(Level::new(), simd => self.wedges.draw(simd, eye, &self.stops, survivors.walls));
-        match drawn.and_then(
-            |()| dispatch!(Level::new(), simd => self.find_changes(simd, survivors.walls.len())),
-        ) {
+        let (level, walls) = (Level::new(), survivors.walls);
+        let drawn = dispatch!(level, simd => self.wedges.draw(simd, eye, &self.stops, walls));
+        match drawn.and_then(|()| dispatch!(level, simd => self.find_changes(simd, walls.len()))) {
             Ok(changes) => self.read(changes, eye, survivors, exact, fronts),
             Err(Crowded) => {
                 exact.reset(eye.as_dvec2());

@@ -19,15 +19,17 @@ const NO_SHAPE: u32 = u32::MAX;
 const OUTSIDE: u32 = u32::MAX;
 
 impl<O: Owner> WallIndex<O> {
-    /// Prepares `area` for very many sweeps, which then take about half the time. No result changes.
+    /// Prepares `area` for very many sweeps, which then take about half the time. No result
+    /// changes.
     ///
     /// This takes as long as a sweep for every ten walls in the area, and about 150 bytes for each.
     /// An empty area frees that memory.
     ///
     /// It serves views that see all round, have no bounds, and stay within the area. They must meet
-    /// only two-sided walls that their filter admits, and that touch others only end to end. Walls
-    /// that are edited later do not count, nor those that have been replaced and not yet had a
-    /// call to settle in: they are taken to be moving.
+    /// only two-sided walls that their filter admits, and that touch others only end to end.
+    ///
+    /// Shapes that are edited afterward are left out. So is one that has just been replaced, since
+    /// it is likely to move again, until the second call that covers it.
     pub fn triangulate(&mut self, area: Rect) {
         let area =
             area.intersect(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(MAX_COORDINATE)));
@@ -37,7 +39,8 @@ impl<O: Owner> WallIndex<O> {
         }
     }
 
-    /// Whether more than `most` walls may reach into `area`. It takes no longer than to count those.
+    /// Whether more than `most` walls may reach into `area`. It takes no longer than to count
+    /// those.
     pub(crate) fn has_more_walls(&self, area: Rect, mut most: usize) -> bool {
         self.tree.any(area, |run, _| {
             let (rest, is_over) = most.overflowing_sub(self.runs[run].walls.into());

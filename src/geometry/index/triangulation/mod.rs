@@ -1,9 +1,9 @@
 //! Triangles between the walls that stand still, for when very many eyes look at them.
 //!
 //! Sight that is followed from triangle to triangle meets only what it sees, and in order. But
-//! triangles cannot be edited cheaply, nor hold walls that cross. So they are only a short cut, which
-//! is never brought up to date. Walls that they lack are *loose*, and a view that may touch one of
-//! those, or that meets a wall that has gone, is swept in the usual way.
+//! triangles cannot be edited cheaply, nor hold walls that cross. So they are only a short cut,
+//! which is never brought up to date. Walls that they lack are *loose*, and a view that may touch
+//! one of those, or that meets a wall that has gone, is swept in the usual way.
 
 mod build;
 mod delaunay;
