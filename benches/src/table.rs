@@ -72,10 +72,17 @@ pub fn growth(name: &str, small: (u32, f64, u64), large: (u32, f64, u64)) {
     let ratios = (large.1 / small.1, large.2 as f64 / small.2 as f64);
     println!(
         "| {} {name}, first frame | {} | a tenth: {} | {:.1} × the time, {:.1} × the memory | about 10 |",
-        large.0,
+        with_commas(large.0),
         cost(large),
         cost(small),
         ratios.0,
         ratios.1
     );
+}
+
+fn with_commas(number: u32) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
+    }
 }

@@ -149,7 +149,7 @@ struct SightLine<O> {
 
 impl<O: Owner> SightLine<O> {
     /// How far along a wall touches it, and whether from its left and from its right.
-    #[inline]
+    #[inline(always)]
     fn meeting(&self, wall: &Wall<O>) -> Option<(f64, [bool; 2])> {
         let (a, b) = (orient(self.start, self.end, wall.a), orient(self.start, self.end, wall.b));
         let start = orient(wall.a, wall.b, self.start);

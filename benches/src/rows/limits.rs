@@ -1,4 +1,4 @@
-//! How time and memory grow with each input that has a limit, up to that limit.
+//! How time and memory grow with the size of a shape, and with grids and fog up to their limits.
 
 use std::f32::consts::TAU;
 

@@ -104,7 +104,7 @@ pub fn few(bench: &Bench) {
         best(|| (0..frames).for_each(|_| app.update())) / (frames * FEW) as f64
     };
     let (ours, theirs) = means(bench, viewer_time, |times| times.query);
-    faster("The same with 20 viewers, and so no triangulation", ours, "CGAL", theirs, "");
+    faster("Still map with only 20 viewers, and so no triangulation", ours, "CGAL", theirs, "");
 }
 
 /// One cave of square tiles, as a grid and as an occluder for each tile.
