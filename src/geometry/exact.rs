@@ -3,7 +3,10 @@
 //! A formula is written once, over [`Scalar`]. [`refine!`] runs it in `f64` with an error bound,
 //! and again without rounding in the rare case that the bound is too wide.
 
-use core::ops::{Add, Mul, Sub};
+use core::{
+    cmp::Ordering,
+    ops::{Add, Mul, Sub},
+};
 
 use bevy::math::DVec2;
 use smallvec::SmallVec;
@@ -18,6 +21,12 @@ pub(crate) fn orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     }
     let coord = |p: DVec2| robust::Coord { x: p.x, y: p.y };
     rarely(move || robust::orient2d(coord(a), coord(b), coord(c)))
+}
+
+/// How a number compares with zero.
+#[inline]
+pub(crate) fn sign(value: f64) -> Ordering {
+    value.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
 }
 
 /// Whether two signed distances put their points strictly on one side.

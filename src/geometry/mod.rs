@@ -52,4 +52,9 @@ pub use self::{
     view::{View, ViewFault},
     wall::{Blocks, MAX_COORDINATE, Owner, Surface},
 };
-pub(crate) use self::{grid::Grid, index::Tree, sweep::Route, wall::is_usable};
+pub(crate) use self::{
+    grid::Grid,
+    index::Tree,
+    sweep::Route,
+    wall::{boxes_meet, is_usable},
+};

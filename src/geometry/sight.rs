@@ -12,7 +12,7 @@ use super::{
     crack::bridges,
     exact::{orient, same_side},
     index::Track,
-    wall::Wall,
+    wall::{BOX_MARGIN, Wall},
 };
 
 /// The sine below which a crossing is grazing: the line is then within slack of the wall for long
@@ -99,8 +99,8 @@ impl<O: Owner> Sight<'_, O> {
     fn bridge_cracks(&self, wall: &Wall<O>, line: &mut SightLine<O>) {
         // Whether the walk comes to a wall at all depends on the shape of the tree, unless the line
         // is still open when it reaches the wall's box. So only what is in that box may count.
-        let (min, max) =
-            (wall.a.min(wall.b) - 2.0 * wall.slack, wall.a.max(wall.b) + 2.0 * wall.slack);
+        let margin = f64::from(BOX_MARGIN) * wall.slack;
+        let (min, max) = (wall.a.min(wall.b) - margin, wall.a.max(wall.b) + margin);
         let mut bridge_to = |other: Wall<O>| {
             for bridge in bridges(wall, &other) {
                 let Some((at, sides)) = line.meeting(&bridge) else { continue };

@@ -14,6 +14,12 @@ pub(crate) fn turn(direction: DVec2) -> f64 {
     2.0 - (1.0 + scaled(direction).x).copysign(direction.y + 0.0)
 }
 
+/// Whether a point is exactly along +X from the eye, where turns start and end.
+#[inline]
+pub(crate) fn is_on_seam(point: DVec2, eye: DVec2) -> bool {
+    point.y == eye.y && point.x > eye.x
+}
+
 /// A direction scaled so that `|x| + |y| = 1`.
 #[inline]
 pub(crate) fn scaled(direction: DVec2) -> DVec2 {

@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use bevy::math::{DVec2, Vec2};
+use bevy::math::{DVec2, Rect, Vec2};
 
 use super::{
     Fill,
@@ -15,10 +15,20 @@ pub const MAX_COORDINATE: f32 = 1e36;
 /// The slack in steps of `f32`. Placing two tiles under a rotated parent parts them by up to five.
 const SLACK_STEPS: f32 = 8.0;
 
+/// How far a box of the index reaches past its walls, in slacks. It is twice what is needed, so that
+/// rounding the sums cannot take any of that away.
+pub(crate) const BOX_MARGIN: f32 = 2.0;
+
 /// Whether a point is finite and within [`MAX_COORDINATE`].
 #[inline]
 pub(crate) fn is_usable(point: Vec2) -> bool {
     point.abs().cmple(Vec2::splat(MAX_COORDINATE)).all()
+}
+
+/// Whether two boxes overlap or touch.
+#[inline]
+pub(crate) fn boxes_meet(a: Rect, b: Rect) -> bool {
+    (a.min.cmple(b.max) & b.min.cmple(a.max)).all()
 }
 
 /// The bits of a point, to compare or hash it in one step. No wall has a coordinate of -0.

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Occluder, Viewer, VisibleRegion,
-    geometry::{MAX_COORDINATE, Region, Sweeper, Tree, WallIndex},
+    geometry::{MAX_COORDINATE, Region, Sweeper, Tree, WallIndex, boxes_meet},
     occluder::Walls,
     plane::Planar,
     viewer::Bodies,
@@ -178,14 +178,11 @@ impl Marks {
                 visit(place, &self.list[place as usize]);
             }
         };
-        let overlaps = |(_, area): &(u32, &Rect)| {
-            (area.min.cmple(bounds.max) & area.max.cmpge(bounds.min)).all()
-        };
         match tree {
             Some(tree) => tree.for_each(bounds, check),
             None => (0..)
                 .zip(&self.boxes)
-                .filter(overlaps)
+                .filter(|(_, area)| boxes_meet(**area, bounds))
                 .for_each(|(place, area)| check(place, *area)),
         }
     }

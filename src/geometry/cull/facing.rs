@@ -1,5 +1,7 @@
 //! The walls that can be dropped for having their backs to the eye.
 
+use core::hint::select_unpredictable;
+
 use bevy::math::{Rect, Vec2, Vec4};
 
 use crate::geometry::{
@@ -10,6 +12,13 @@ use crate::geometry::{
 /// Finding the eye's side of a boundary costs about as much as a few runs. Past this many
 /// boundaries, the rest are taken from both sides.
 const MAX_BOUNDARIES: usize = 8;
+
+/// A bit for each wall that has the eye on `side`, given one for each that runs clockwise round it.
+#[inline(always)]
+pub(super) fn on_side(side: Blocks, backward: u32) -> u32 {
+    select_unpredictable(side == Blocks::Right, 0, !backward)
+        | select_unpredictable(side == Blocks::Left, 0, backward)
+}
 
 /// Walls that part the plane in two, and never cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,6 +10,7 @@ use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 
 use super::{
     depth::{BINS, Bins, Depth, DepthBuffer, WINDOW},
+    facing::on_side,
     project::{Lens, PLACE_BITS, places, shortest},
     survivors::{LINE_ERROR, PLACE_ERROR, PLACES},
 };
@@ -162,12 +163,7 @@ impl Shade {
         blocks: Blocks,
     ) {
         let seen = lens.project_run(simd, run);
-        let mut walls = first_lanes(run.walls) & seen.sure;
-        match blocks {
-            Blocks::Left => walls &= !seen.backward,
-            Blocks::Right => walls &= seen.backward,
-            Blocks::Both => {}
-        }
+        let mut walls = first_lanes(run.walls) & seen.sure & on_side(blocks, seen.backward);
         if walls == first_lanes(run.walls) {
             let mut gone: i32x8<S> = seen.spans.shift_elements_right::<1>(0);
             gone += gone.shift_elements_right::<1>(0);

@@ -1,6 +1,6 @@
 //! From the runs that the walk has met, to the walls that face the eye and show.
 
-use core::hint::{cold_path, select_unpredictable};
+use core::hint::cold_path;
 
 use bevy::math::{Vec2, vec2};
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
@@ -8,7 +8,7 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use super::{
     BATCH, Scene, Survivor, Survivors,
     depth::{DepthBuffer, Footprint},
-    facing::Facing,
+    facing::{Facing, on_side},
     project::Lens,
 };
 use crate::geometry::{
@@ -164,8 +164,7 @@ impl<O> Batch<O> {
             walls ^= u32::from(bend == 0.0) << lane;
             *backward |= u32::from(bend < 0.0) << lane;
         }
-        walls &= select_unpredictable(side == Blocks::Right, 0, !*backward)
-            | select_unpredictable(side == Blocks::Left, 0, *backward);
+        walls &= on_side(side, *backward);
         lanes_at_once(simd, walls, slot * WIDTH)
             .store_slice(&mut self.walls[self.count..][..WIDTH]);
         self.count += walls.count_ones() as usize;

@@ -3,6 +3,7 @@
 use bevy::math::{Rect, Vec2, vec2};
 
 use super::{Winding, node::WIDTH};
+use crate::geometry::wall::BOX_MARGIN;
 
 /// The most walls in a run: its points fill one vector.
 pub(super) const RUN_WALLS: usize = WIDTH - 1;
@@ -47,7 +48,6 @@ impl Run {
     pub(super) fn bounds(&self, slack: f32) -> Rect {
         let Rect { min, max } =
             (0..WIDTH).fold(Rect::EMPTY, |all, lane| all.union_point(self.point(lane)));
-        // Twice the slack, so that rounding these sums cannot take any of it away.
-        Rect { min: min - 2.0 * slack, max: max + 2.0 * slack }
+        Rect { min: min - BOX_MARGIN * slack, max: max + BOX_MARGIN * slack }
     }
 }

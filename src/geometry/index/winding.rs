@@ -11,6 +11,7 @@ use crate::geometry::{
     Intersection, Owner,
     exact::{orient, same_side},
     intersect,
+    wall::boxes_meet,
 };
 
 /// The check gives up after this many comparisons of boxes for each wall, as it only buys speed.
@@ -43,10 +44,9 @@ pub(super) fn simple_winding(path: &[Vec2]) -> Option<Winding> {
 
 fn may_touch_itself(path: &[Vec2]) -> bool {
     let walls = path.len() - 1;
-    let overlap = |a: Rect, b: Rect| (a.min.cmple(b.max) & b.min.cmple(a.max)).all();
     let walls_touch = |i: usize, j: usize| {
         let (a, b, c, d) = (path[i], path[i + 1], path[j], path[j + 1]);
-        overlap(Rect::from_corners(a, b), Rect::from_corners(c, d))
+        boxes_meet(Rect::from_corners(a, b), Rect::from_corners(c, d))
             && j - i < walls - 1
             && intersect(Segment2d::new(a, b), Segment2d::new(c, d)) != Intersection::None
     };
@@ -75,7 +75,7 @@ fn may_touch_itself(path: &[Vec2]) -> bool {
             .map(move |second| (first, second))
     });
     pairs.enumerate().any(|(work, (a, b))| {
-        work > EFFORT * walls || (overlap(a.0, b.0) && stretches_touch(a.1, b.1))
+        work > EFFORT * walls || (boxes_meet(a.0, b.0) && stretches_touch(a.1, b.1))
     })
 }
 

@@ -109,7 +109,6 @@ impl Expansion {
         filter: Filter<O>,
         fronts: &mut Vec<Front<O>>,
     ) -> Option<()> {
-        let view = &{ *view };
         // No corner splits more than one beam.
         let most = triangles.corners() + 1;
         let (beams, moving) = (room(&mut self.beams, most), room(&mut self.moving, most));

@@ -13,7 +13,7 @@ use crate::geometry::{
     Owner,
     exact::{ACCURACY, Rounded, Scalar, orient},
     homogeneous::Homogeneous,
-    turn::{FULL_TURN, scaled, turn},
+    turn::{FULL_TURN, is_on_seam, scaled, turn},
 };
 
 /// A wall that runs counter-clockwise round the eye.
@@ -116,7 +116,7 @@ impl<O: Owner> Faces<O> {
         }
         let bearings = [(0, BearingId::START), (1, BearingId::STOP)].map(|(end, seam)| {
             let end = wall.ends[end];
-            if end.y == self.eye.y && end.x > self.eye.x { seam } else { self.add_end(end) }
+            if is_on_seam(end, self.eye) { seam } else { self.add_end(end) }
         });
         Some((self.add_turned(wall), bearings))
     }

@@ -166,15 +166,17 @@ impl<O: Owner> Sweeper<O> {
     ) -> bool {
         let Some(triangles) = &walls.triangulation else { return false };
         let Self { expansion, fronts, .. } = self;
-        dispatch!(Level::new(), _simd => expansion.run(triangles, walls, view, filter, fronts))
-            .is_some()
-            && {
-                self.spread(view, region);
-                !triangles.may_lack_walls(
-                    || region.bounds(),
-                    |run, area| walls.admits(&walls.runs[run], filter) && region.may_touch(area),
-                )
-            }
+        let level = Level::new();
+        if dispatch!(level, _simd => expansion.run(triangles, walls, view, filter, fronts))
+            .is_none()
+        {
+            return false;
+        }
+        self.spread(view, region);
+        !triangles.may_lack_walls(
+            || region.bounds(),
+            |run, area| walls.admits(&walls.runs[run], filter) && region.may_touch(area),
+        )
     }
 
     /// Starts an exact sweep with no walls but the edges of the bounds.

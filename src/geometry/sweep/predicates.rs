@@ -11,7 +11,7 @@ use super::{
 };
 use crate::geometry::{
     Owner,
-    exact::{ACCURACY, Exact, Scalar, orient, refine},
+    exact::{ACCURACY, Exact, Scalar, orient, refine, sign},
 };
 
 /// Turns that are further apart than this are in the order that they seem to be.
@@ -111,9 +111,4 @@ impl<O: Owner> Stretch<O> {
         };
         key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
     }
-}
-
-#[inline]
-fn sign(value: f64) -> Ordering {
-    value.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
 }

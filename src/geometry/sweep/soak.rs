@@ -120,9 +120,12 @@ impl<O: Owner> Sweeper<O> {
         let mut has_front = false;
         let area = sides.iter().fold(Rect::EMPTY, |all, side| all.union_point(side.as_vec2()));
         walls.runs_in(area, |run| {
-            for wall in walls.walls_in(run).filter(|wall| {
-                !is_beside(wall.a, wall.b) && walls.admits(run, filter) && can_stop(wall)
-            }) {
+            if !walls.admits(run, filter) {
+                return;
+            }
+            for wall in
+                walls.walls_in(run).filter(|wall| !is_beside(wall.a, wall.b) && can_stop(wall))
+            {
                 if !has_front && is_front(&wall) && has_solid_behind(&wall, run) {
                     has_front = true;
                 } else if is_behind(wall.a) || is_behind(wall.b) || is_front(&wall) {

@@ -1,14 +1,15 @@
 //! The stops of a sweep: the directions of the ends of walls, in exact angular order.
 
-use core::{cmp::Ordering, hint::select_unpredictable};
+use core::hint::select_unpredictable;
 
 use bevy::math::Vec2;
 
 use crate::geometry::{
     cull::{PLACE_ERROR, PLACES},
-    exact::orient,
+    exact::{orient, sign},
     index::WIDTH,
     room::room,
+    turn::is_on_seam,
     wall::bits,
 };
 
@@ -131,14 +132,12 @@ impl Stops {
         let point = |key: &Key| points[number(*key)].as_dvec2();
         let order = |a: &Key, b: &Key| match place(*a) - place(*b) {
             lead if lead.abs() > CLOSE => lead.cmp(&0),
-            _ => orient(eye.as_dvec2(), point(b), point(a))
-                .partial_cmp(&0.0)
-                .unwrap_or(Ordering::Equal),
+            _ => sign(orient(eye.as_dvec2(), point(b), point(a))),
         };
         keys[start..end].sort_unstable_by(order);
         for in_line in keys[start..end].chunk_by(|a, b| order(a, b).is_eq()) {
             let point = points[number(in_line[0])];
-            stop += usize::from(point.y != eye.y || point.x < eye.x);
+            stop += usize::from(!is_on_seam(point.as_dvec2(), eye.as_dvec2()));
             self.points[stop] = point;
             in_line.iter().for_each(|&key| self.of_point[number(key)] = stop as u32);
         }
