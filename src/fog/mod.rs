@@ -32,6 +32,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[reflect(Component, Default, Clone)]
 #[require(Viewer, SightTeam)]
 #[cfg_attr(feature = "render", require(crate::NoConeMesh))]
+#[type_path = "bevy_visibility_2d::fog"]
 pub struct FogViewer {
     /// The share of its range over which the fog closes in. A tenth by default.
     pub range_fade: f32,
@@ -52,6 +53,7 @@ impl Default for FogViewer {
 
 /// What a team knows of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[type_path = "bevy_visibility_2d::fog"]
 pub enum FogState {
     /// It has never seen it.
     Unknown,

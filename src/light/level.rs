@@ -49,6 +49,7 @@ impl Lighting<'_, '_> {
 /// position. So a target's own body does not shade it, and a lit shoulder gives it away.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::light::level"]
 pub struct NeedsLight(pub f32);
 
 pub(super) fn veto_the_unlit(

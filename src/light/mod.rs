@@ -41,6 +41,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[reflect(Component, Default, Clone)]
 #[require(Viewer = Viewer::default().with_range(300.0), ReachesAll)]
 #[cfg_attr(feature = "render", require(crate::NoConeMesh))]
+#[type_path = "bevy_visibility_2d::light"]
 pub struct SightLight {
     /// White by default. Its alpha is not used.
     pub color: Color,

@@ -17,6 +17,7 @@ use bevy::prelude::*;
 /// entity, or change its [`OccluderLayers`].
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::occluder::components"]
 pub struct Occluder;
 
 /// The layers that an occluder is on, as a bit mask. It blocks the viewers whose
@@ -37,6 +38,7 @@ pub struct Occluder;
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::occluder::components"]
 pub struct OccluderLayers(pub u32);
 
 impl OccluderLayers {
@@ -57,6 +59,7 @@ impl Default for OccluderLayers {
 /// The inside of a thin wall is its left, as you walk along its points in local space.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone)]
+#[type_path = "bevy_visibility_2d::occluder::components"]
 pub enum OneWay {
     /// Sight passes out but not in: a bush to hide in.
     SeeOut,

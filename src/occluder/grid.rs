@@ -26,6 +26,7 @@ use crate::geometry::Grid;
 #[reflect(opaque, Component, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", reflect(Serialize, Deserialize))]
 #[require(Occluder, Transform)]
+#[type_path = "bevy_visibility_2d::occluder::grid"]
 pub struct OccluderGrid {
     /// `None` if it was too large.
     pub(super) cells: Option<Grid>,
@@ -86,6 +87,7 @@ impl OccluderGrid {
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Occluder)]
+#[type_path = "bevy_visibility_2d::occluder::grid"]
 pub struct SolidTiles(pub Vec<u32>);
 
 impl SolidTiles {

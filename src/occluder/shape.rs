@@ -29,6 +29,7 @@ const MAX_SIDES: u32 = 1 << 14;
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Occluder, Transform)]
+#[type_path = "bevy_visibility_2d::occluder::shape"]
 pub struct OccluderShape(Outline);
 
 impl OccluderShape {

@@ -32,6 +32,7 @@ impl Plugin for SightGizmosPlugin {
 /// ```
 #[derive(Clone, Debug, Reflect, GizmoConfigGroup)]
 #[reflect(Default, Clone)]
+#[type_path = "bevy_visibility_2d::render::gizmos"]
 pub struct SightGizmos {
     /// Whether walls are drawn, in a colour for each source.
     pub walls: bool,

@@ -39,6 +39,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(SightTarget, Visibility)]
+#[type_path = "bevy_visibility_2d::render::hide"]
 pub struct HideWhenUnseen(pub SightTeam);
 
 /// The entities whose inherited visibility is overridden.

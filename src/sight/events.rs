@@ -39,6 +39,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref, Reflect)]
 #[component(clone_behavior = Custom(start_empty))]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::sight::events"]
 pub struct SeenTargets(#[entities] Vec<Entity>);
 
 fn start_empty(_: &SourceComponent, clone: &mut ComponentCloneCtx) {
@@ -48,6 +49,7 @@ fn start_empty(_: &SourceComponent, clone: &mut ComponentCloneCtx) {
 /// On a [`SightTarget`], the viewers that see it, in the order of their `Entity`.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::sight::events"]
 pub struct SeenBy(#[entities] Vec<Entity>);
 
 /// A viewer has begun to see a target. It is triggered on the viewer, and bubbles to its ancestors.

@@ -22,6 +22,7 @@ use super::{SeenBy, detect::InViewOf};
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, SeenBy, InViewOf)]
+#[type_path = "bevy_visibility_2d::sight::target"]
 pub struct SightTarget {
     /// Its extent. A point by default.
     pub shape: TargetShape,
@@ -32,6 +33,7 @@ pub struct SightTarget {
 
 /// The extent of a [`SightTarget`], in local space: it moves, turns and scales with the entity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[type_path = "bevy_visibility_2d::sight::target"]
 pub enum TargetShape {
     /// The entity's origin.
     #[default]
@@ -83,4 +85,5 @@ impl SightTarget {
 /// none.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[reflect(Component, Default, Clone, Hash, PartialEq)]
+#[type_path = "bevy_visibility_2d::sight::target"]
 pub struct SightTeam(pub u32);

@@ -15,6 +15,7 @@ use crate::{
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Soaked)]
+#[type_path = "bevy_visibility_2d::viewer::depth"]
 pub struct WallDepth(pub f32);
 
 /// A viewer's region with its [`WallDepth`] added.

@@ -54,6 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[reflect(Component, Default, Clone)]
 #[require(Transform, VisibleRegion)]
 #[cfg_attr(feature = "render", require(Visibility))]
+#[type_path = "bevy_visibility_2d::viewer"]
 pub struct Viewer {
     /// How far it sees, in world units, whatever the entity's scale. Infinite by default.
     pub range: f32,

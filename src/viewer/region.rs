@@ -24,6 +24,7 @@ use crate::geometry::{Filter, Region, View};
 /// ```
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::viewer::region"]
 pub struct VisibleRegion {
     #[reflect(ignore)]
     pub(super) region: Region<Entity>,

@@ -94,66 +94,6 @@ fn a_cloned_viewer_has_exactly_one_cone_mesh_of_its_own() {
 }
 
 #[test]
-#[cfg(all(feature = "render", feature = "serde"))]
-fn a_saved_scene_loads_with_one_cone_mesh_and_its_entity_lists_remapped() {
-    use bevy::world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer};
-    use serde::de::DeserializeSeed;
-
-    let make_app = || {
-        let mut app = app_with_assets();
-        app.add_plugins((SightLightPlugin, FogOfWarPlugin))
-            .register_type::<Transform>()
-            .register_type::<GlobalTransform>();
-        app.register_type::<ChildOf>().register_type::<Children>();
-        app
-    };
-    let mut app = make_app();
-    app.spawn(screen());
-    let glass = app.spawn((
-        OccluderGrid::from_fn(uvec2(3, 2), Vec2::ONE, |cell| cell.x == 1),
-        OneWay::SeeIn,
-        at(-8., 0.),
-    ));
-    let target = app.spawn((SightTarget::circle(1.), at(1., 1.)));
-    let viewer = app.spawn((
-        viewer_at(0., 0.).0.with_ignored([glass]),
-        ConeMesh::from(Color::BLACK),
-        SightTeam(4),
-    ));
-    app.spawn((
-        SightLight::default().with_falloff(0.5),
-        FogViewer::default(),
-        WallDepth(1.),
-        at(99., 0.),
-    ));
-    assert_eq!(app.next_area(viewer), SCREENED);
-
-    let registry = app.world().resource::<AppTypeRegistry>().clone();
-    let entities: Vec<_> =
-        app.world_mut().query_filtered::<Entity, With<Transform>>().iter(app.world()).collect();
-    let text = {
-        let registry = registry.read();
-        let builder = DynamicWorldBuilder::from_world(app.world(), &registry)
-            .deny_component::<Mesh2d>()
-            .deny_component::<MeshMaterial2d<ColorMaterial>>();
-        builder.extract_entities(entities.into_iter()).build().serialize(&registry).unwrap()
-    };
-
-    let mut other = make_app();
-    other.world_mut().spawn_batch((0..50).map(|_| ()));
-    let (mut assets, mut map) = (other.world().resource::<AssetServer>().clone(), default());
-    let reader = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets };
-    let scene = reader.deserialize(&mut ron::Deserializer::from_str(&text).unwrap()).unwrap();
-    scene.write_to_world(other.world_mut(), &mut map).unwrap();
-    let [viewer, glass, target] = [viewer, glass, target].map(|entity| map[&entity]);
-    assert_eq!(other.read::<Viewer>(viewer).ignored, [glass]);
-    assert_eq!(other.read::<SeenTargets>(viewer)[..], [target]);
-    assert!(other.read::<OccluderGrid>(glass).is_solid(UVec2::ONE));
-    assert_eq!(other.next_area(viewer), SCREENED);
-    assert_eq!(crate::cone_mesh::children(&mut other)[..], other.read::<Children>(viewer)[..]);
-}
-
-#[test]
 fn a_wall_under_a_games_own_disabling_component_goes_when_it_is_despawned() {
     #[derive(Component)]
     struct Asleep;

@@ -16,6 +16,8 @@ mod logs;
 #[cfg(feature = "render")]
 mod render;
 mod rules;
+#[cfg(all(feature = "render", feature = "serde"))]
+mod scenes;
 mod schedules;
 mod seams;
 mod short_cut;

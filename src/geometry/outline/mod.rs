@@ -18,6 +18,7 @@ use smallvec::SmallVec;
 
 /// Which side of an [`Outline`] is solid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_visibility_2d::geometry::outline"]
 pub enum Fill {
     /// Neither: its walls are thin.
     #[default]
@@ -42,6 +43,7 @@ impl Fill {
 
 /// The paths of one shape. Each pair of neighbouring points is a wall.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[type_path = "bevy_visibility_2d::geometry::outline"]
 pub struct Outline {
     points: Vec<Vec2>,
     /// Where each path stops in `points`.

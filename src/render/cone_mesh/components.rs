@@ -19,6 +19,7 @@ use bevy::{
 /// ```
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::render::cone_mesh::components"]
 pub struct ConeMesh {
     /// The colour, unless there is a [material](Self::with_material).
     pub color: Color,
@@ -84,10 +85,12 @@ impl<C: Into<Color>> From<C> for ConeMesh {
 /// mesh.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::render::cone_mesh::components"]
 pub struct NoConeMesh;
 
 /// Marks the child of a [`Viewer`](crate::Viewer) that has the `Mesh2d` of its cones. The plugin
 /// owns that entity.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::render::cone_mesh::components"]
 pub struct ConeMeshChild;

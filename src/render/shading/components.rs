@@ -16,6 +16,7 @@ use crate::SightTeam;
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::render::shading::components"]
 pub struct CameraLighting {
     /// The light that is everywhere. A dim grey by default.
     pub ambient: Color,
@@ -60,6 +61,7 @@ impl CameraLighting {
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d::render::shading::components"]
 pub struct CameraFog {
     /// Whose sight and memory are shown.
     pub team: SightTeam,
@@ -114,6 +116,7 @@ impl CameraFog {
 /// Alpha is one everywhere.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone)]
+#[type_path = "bevy_visibility_2d::render::shading::components"]
 pub struct VisionTexture {
     /// Whose sight and memory it holds.
     pub team: SightTeam,
