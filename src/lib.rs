@@ -4,6 +4,8 @@
 mod diagnostics;
 mod fog;
 pub mod geometry;
+mod hierarchy;
+mod late_transforms;
 mod light;
 mod occluder;
 mod plane;
@@ -11,6 +13,7 @@ mod plugin;
 #[cfg(feature = "render")]
 mod render;
 mod schedule;
+mod setup_warnings;
 mod sight;
 mod viewer;
 
@@ -25,9 +28,9 @@ pub use self::{
     schedule::{SightSystems, UpdateSight},
     sight::{
         LineOfSight, LostSight, SeenBy, SeenTargets, SightFilter, SightTarget, SightTeam, Spotted,
-        TargetShape,
+        Spotter, TargetShape,
     },
-    viewer::{Viewer, VisibleRegion, WallDepth},
+    viewer::{HoldSight, Viewer, VisibleRegion, WallDepth},
 };
 
 /// The usual imports. It shares no name with Bevy's prelude or lyon's.
@@ -38,11 +41,11 @@ pub mod prelude {
         SightGizmosPlugin, VisionTexture,
     };
     pub use crate::{
-        FogMemory, FogOfWar, FogOfWarPlugin, FogState, FogViewer, Lighting, LineOfSight, LostSight,
-        NeedsLight, Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay, SeenBy,
-        SeenTargets, SightFilter, SightLight, SightLightPlugin, SightSystems, SightTarget,
-        SightTeam, SolidTiles, Spotted, UpdateSight, Viewer, VisibilityPlugin, VisibleRegion,
-        WallDepth,
+        FogMemory, FogOfWar, FogOfWarPlugin, FogState, FogViewer, HoldSight, Lighting, LineOfSight,
+        LostSight, NeedsLight, Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay,
+        SeenBy, SeenTargets, SightFilter, SightLight, SightLightPlugin, SightSystems, SightTarget,
+        SightTeam, SolidTiles, Spotted, Spotter, UpdateSight, Viewer, VisibilityPlugin,
+        VisibleRegion, WallDepth,
     };
 }
 

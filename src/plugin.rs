@@ -38,6 +38,7 @@ impl Plugin for ScheduledVisibilityPlugin {
             crate::occluder::plugin,
             crate::viewer::plugin,
             crate::sight::plugin,
+            crate::setup_warnings::plugin,
         ));
         #[cfg(feature = "render")]
         app.add_plugins(crate::render::plugin);

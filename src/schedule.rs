@@ -15,9 +15,8 @@ use crate::diagnostics::{SightDiagnostics, Tally};
 
 /// The plugin's system sets, in the order that they run.
 ///
-/// In `PostUpdate` they come after `TransformSystems::Propagate`, so a `Transform` must be written
-/// before that, as it must be for drawing. In any other schedule, before [`Gather`](Self::Gather)
-/// is enough.
+/// They come after `TransformSystems::Propagate`. A `Transform` that is written later than that
+/// still counts, if it is before [`Gather`](Self::Gather).
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SightSystems {
     /// Reads the occluders that changed. Also runs in `PostStartup`.

@@ -9,8 +9,8 @@ pub mod scenes;
 #[path = "../../src/geometry/tests/whole_numbers.rs"]
 pub mod whole_numbers;
 
-use bevy::math::{Rect, Vec2, vec2};
-use bevy_visibility_2d::geometry::{self, Outline, View};
+use bevy::math::{Affine2, Dir2, Ray2d, Rect, Vec2, vec2};
+use bevy_visibility_2d::geometry::{self, Filter, Outline, View, WallIndex};
 
 /// The fuzzer's bytes, and then zeros.
 pub struct Bytes<'a>(pub &'a [u8]);
@@ -28,8 +28,31 @@ impl Bytes<'_> {
 
     pub fn outline(&mut self) -> Outline {
         let kind = self.byte();
+        if kind % 16 == 15 {
+            return self.ring(kind < 128);
+        }
         let points: Vec<_> = (0..2 + kind % 32 * (kind % 3) / 2).map(|_| self.point()).collect();
         if kind < 128 { Outline::polyline(points) } else { Outline::polygon(points) }
+    }
+
+    /// A loop of up to 40 walls that seldom touches itself, which the cull treats as a boundary.
+    fn ring(&mut self, is_thin: bool) -> Outline {
+        let (sides, way) = (10 + self.byte() % 31, if self.byte() < 128 { 1.0 } else { -1.0 });
+        let corner = |side: u8| {
+            let angle = way * std::f32::consts::TAU * f32::from(side) / f32::from(sides);
+            (Vec2::from_angle(angle) * f32::from(8 + self.byte() % 9)).round() / 2.0
+        };
+        let mut points: Vec<_> = (0..sides).map(corner).collect();
+        points.push(points[0]);
+        if is_thin { Outline::polyline(points) } else { Outline::polygon(points) }
+    }
+
+    /// Where a game might put a level: at any pitch, turned, and away from the origin.
+    pub fn placement(&mut self) -> Affine2 {
+        let pitch = [1.0, 0.32, 19.2, 0.1][usize::from(self.byte() % 4)];
+        let angle = f32::from(self.byte()) * std::f32::consts::TAU / 256.0;
+        let shift = self.point() * f32::from(self.byte()) * 0.3 * pitch;
+        Affine2::from_scale_angle_translation(Vec2::splat(pitch), angle, shift)
     }
 
     pub fn view(&mut self) -> View {
@@ -52,7 +75,26 @@ impl Bytes<'_> {
     }
 }
 
-/// Checks a region against brute force, just short of and just past the end of each of its cones,
+/// Checks that a region, a line each way and a ray agree on each of `points`.
+pub fn check_agreement(index: &WallIndex<usize>, eye: Vec2, points: impl Iterator<Item = Vec2>) {
+    let region = scenes::sweep(index, &View::from_point(eye));
+    let is_clear = |from, to| index.is_clear(from, to, Filter::default());
+    for point in points {
+        assert_eq!(
+            [is_clear(eye, point), is_clear(point, eye)],
+            [region.contains(point); 2],
+            "{eye} {point}"
+        );
+        if let Ok((direction, length)) = Dir2::new_and_length(point - eye) {
+            let ray = Ray2d::new(eye, direction);
+            let hit = index.cast_ray(ray, length, Filter::default());
+            assert_eq!(hit.is_none(), is_clear(eye, ray.get_point(length)), "{eye} {point}");
+            assert!(hit.is_none_or(|hit| is_clear(eye, hit.point)), "{eye} {point}");
+        }
+    }
+}
+
+/// Checks the cones of a region that has outlived its walls against brute force: just short of and just past the end of each of its cones,
 /// and at points all over the scene.
 pub fn check(scene: &scenes::Scene, view: &View, region: &geometry::Region<usize>) {
     let ends = region

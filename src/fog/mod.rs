@@ -12,9 +12,13 @@ use crate::{SightTeam, Viewer, schedule::Stage, viewer::Reach};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<FogViewer>()
+        .init_resource::<HasFogPlugin>()
         .init_resource::<FogMemory>()
         .add_systems(Stage::Detect, remember);
 }
+
+#[derive(Resource, Default)]
+pub(crate) struct HasFogPlugin;
 
 /// Makes a [`Viewer`] lift the fog for its [`SightTeam`], which is team zero unless you give it
 /// one.
@@ -31,7 +35,6 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Viewer, SightTeam)]
-#[cfg_attr(feature = "render", require(crate::NoConeMesh))]
 #[type_path = "bevy_visibility_2d::fog"]
 pub struct FogViewer {
     /// The share of its range over which the fog closes in. A tenth by default.
@@ -74,11 +77,7 @@ pub struct FogOfWar<'w, 's> {
 impl FogOfWar<'_, '_> {
     /// The state of a point in world space.
     pub fn state_at(&self, team: SightTeam, point: Vec2) -> FogState {
-        if self
-            .viewers
-            .iter()
-            .any(|(other, reach)| *other == team && reach.region().contains(point))
-        {
+        if self.viewers.iter().any(|(other, reach)| *other == team && reach.contains(point)) {
             FogState::Seen
         } else if self.memory.is_explored(team, point) {
             FogState::Explored
@@ -98,7 +97,11 @@ fn remember(
     warned.retain(|viewer| viewers.contains(*viewer));
     for (entity, viewer, team, reach) in &viewers {
         let is_due = is_new || viewer.is_added() || team.is_changed() || reach.is_changed();
-        if is_due && !memory.reveal_region(*team, reach.region()) && warned.insert(entity) {
+        if is_due
+            && !reach.seen.is_held()
+            && !memory.reveal_region(*team, reach.region())
+            && warned.insert(entity)
+        {
             warn!(
                 "FogViewer {entity} sees more than the fog can remember; give it a range, or give `FogMemory` larger cells."
             );

@@ -2,24 +2,20 @@
 //!
 //! A *shutter* closes part of the turn: behind a field of view, beside what is being looked for, or
 //! where the eye stands on the edge of the bounds or of a filled shape. Between them are *windows*.
-//!
-//! Within slack of an edge, rounding decides which side the eye is on, so the walls underfoot are
-//! not swept. The shape is pulled onto the eye instead: they become *spokes* from the eye to their
-//! far ends, and the solid sectors between spokes are shuttered.
-//!
-//! ```text
-//!            window
-//!   a ─────────o───────── b      two spokes
-//!   │ ░░░░░ shutter ░░░░░ │
-//! ```
 
-use bevy::math::{DVec2, Rect};
+use bevy::math::{DVec2, Rect, Vec2};
 
 use super::{
-    Blocks, Fill, Filter, Owner, View, WallIndex,
+    Filter, Owner, View,
+    incidence::{Incidence, Spoke},
+    index::WallStore,
     turn::{FULL_TURN, silhouette, turn, turn_between},
-    wall::{Wall, winding_about},
+    wall::nearest_on,
 };
+
+/// How far round the eye walls are looked for, in typical slacks. A crack that is farther off spans
+/// too small an angle for its exact distance to matter.
+const SURROUNDINGS: f32 = 4096.0;
 
 /// One side of a shutter or a window.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +30,10 @@ pub(crate) struct Edge {
 impl Edge {
     fn new(direction: DVec2, slack: f64) -> Self {
         Self { direction, turn: turn(direction), slack }
+    }
+
+    fn along<O>(spoke: &Spoke<O>) -> Self {
+        Self::new(spoke.direction(), spoke.wall.slack)
     }
 }
 
@@ -62,63 +62,48 @@ impl Wedge {
     }
 }
 
-/// The far end of a wall underfoot.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spoke<O> {
-    /// From the eye to that end.
-    pub wall: Wall<O>,
-    /// Spokes of one body bound its solid sectors together.
-    body: (O, Option<u32>),
-    /// Whether the solid is on its counter-clockwise side.
-    pub opens: bool,
-}
-
-impl<O> Spoke<O> {
-    fn edge(&self) -> Edge {
-        Edge::new(self.wall.b - self.wall.a, self.wall.slack)
-    }
-}
-
 /// The windows of one eye.
 #[derive(Clone, Debug)]
 pub(crate) struct Aperture<O> {
-    spokes: Vec<Spoke<O>>,
+    pub incidence: Incidence<O>,
+    /// No wall is nearer to the eye than this, but for those that it stands on.
+    pub clearance: f64,
+    /// The greatest slack of the walls round the eye and of their spokes.
+    pub slack: f32,
     shutters: Vec<Wedge>,
     windows: Vec<Wedge>,
     is_blind: bool,
-    is_on_wall: bool,
 }
 
 impl<O> Default for Aperture<O> {
     fn default() -> Self {
         Self {
-            spokes: Vec::new(),
+            incidence: Incidence::default(),
+            clearance: 0.0,
+            slack: 0.0,
             shutters: Vec::new(),
             windows: Vec::new(),
             is_blind: false,
-            is_on_wall: false,
         }
     }
 }
 
 impl<O: Owner> Aperture<O> {
-    /// Finds the windows of `view`, and only those toward `focus` if there is one. Of the walls
-    /// that [carry](Wall::carries) its eye, those that `counts` picks are shutters.
+    /// Finds the windows of `view`, and only those toward `focus` if there is one.
     pub fn aim(
         &mut self,
-        index: &WallIndex<O>,
+        walls: &WallStore<O>,
         view: &View,
         focus: Option<Rect>,
         filter: Filter<O>,
-        counts: impl Fn(&Wall<O>) -> bool,
     ) {
-        self.spokes.clear();
         self.shutters.clear();
         self.windows.clear();
-        (self.is_blind, self.is_on_wall) = (false, false);
-        self.find_spokes(index, view.eye.as_dvec2(), filter, counts);
-        if !self.spokes.is_empty() {
-            self.shutter_solids(index, view.eye.as_dvec2());
+        self.is_blind = false;
+        self.look_round(walls, view.eye, filter);
+        if !self.incidence.spokes().is_empty() {
+            let sectors = self.incidence.solid_sectors().map(|spokes| spokes.map(Edge::along));
+            self.shutters.extend(sectors.map(|[from, to]| Wedge { from, to }));
             // Before any other shutter can take one side of a crack away.
             self.open_windows();
             self.shutters.extend(self.windows.drain(..).filter(Wedge::is_crack));
@@ -142,31 +127,35 @@ impl<O: Owner> Aperture<O> {
         (self.is_blind || !self.shutters.is_empty()).then_some(&self.windows)
     }
 
-    /// Whether any wall [carries](Wall::carries) the eye.
-    pub fn is_on_wall(&self) -> bool {
-        self.is_on_wall
-    }
-
-    /// What stands in for the walls underfoot.
-    pub fn spokes(&self) -> &[Spoke<O>] {
-        &self.spokes
-    }
-
-    /// The shape underfoot that `direction` leads into, if any.
-    pub fn blocker(&self, direction: DVec2) -> Option<O> {
-        let holds = |wedge: &Wedge| turn_between(wedge.from.turn, turn(direction)) <= wedge.width();
-        if self.windows()?.iter().any(holds) {
-            return None;
+    /// Finds the walls that the eye stands on, and how near the others come.
+    fn look_round(&mut self, walls: &WallStore<O>, eye: Vec2, filter: Filter<O>) {
+        let radius = SURROUNDINGS * walls.typical_slack();
+        let (mut nearest, mut is_on_wall) = (f64::from(radius) * f64::from(radius), false);
+        self.slack = 0.0;
+        walls.runs_in(Rect { min: eye - radius, max: eye + radius }, |run| {
+            let eye = eye.as_dvec2();
+            for wall in walls.walls_in(run).filter(|_| walls.admits(run, filter)) {
+                let distance_squared = nearest_on(wall.a, wall.b, eye).distance_squared(eye);
+                if distance_squared <= wall.slack * wall.slack && wall.carries(eye) {
+                    is_on_wall = true;
+                } else {
+                    nearest = nearest.min(distance_squared);
+                }
+                self.slack = self.slack.max(wall.slack as f32);
+            }
+        });
+        self.clearance = nearest.sqrt();
+        self.incidence.clear();
+        if is_on_wall {
+            self.incidence.find(walls, eye.as_dvec2(), filter, |_| true);
+            let spokes = self.incidence.spokes().iter();
+            self.slack = spokes.fold(self.slack, |most, spoke| most.max(spoke.wall.slack as f32));
         }
-        let behind = |spoke: &Spoke<O>| turn_between(spoke.edge().turn, turn(direction));
-        let openers = self.spokes.iter().filter(|spoke| spoke.opens);
-        openers.min_by(|a, b| behind(a).total_cmp(&behind(b))).map(|spoke| spoke.wall.owner)
     }
 
     fn shutter_behind(&mut self, view: &View) {
-        let half = DVec2::from_angle(f64::from(view.field_of_view) / 2.0);
-        let edge = |half: DVec2| Edge::new(half.rotate(view.facing.as_dvec2().normalize()), 0.0);
-        let shutter = Wedge { from: edge(half), to: edge(half.with_y(-half.y)) };
+        let [right, left] = view.edges();
+        let shutter = Wedge::new(left, right);
         // An opening so narrow that its edges round together, or past each other.
         self.is_blind |= view.field_of_view < 1.0 && shutter.width() < 1.0;
         self.shutters.push(shutter);
@@ -193,80 +182,6 @@ impl<O: Owner> Aperture<O> {
         ];
         for (_, along) in sides.into_iter().filter(|(is_on, _)| *is_on) {
             self.shutters.push(Wedge::new(along, -along));
-        }
-    }
-
-    fn find_spokes(
-        &mut self,
-        index: &WallIndex<O>,
-        eye: DVec2,
-        filter: Filter<O>,
-        counts: impl Fn(&Wall<O>) -> bool,
-    ) {
-        index.runs_in(Rect::from_corners(eye.as_vec2(), eye.as_vec2()), |run| {
-            if index.shapes[run.shape].fill == Fill::None || !index.admits(run, filter) {
-                return;
-            }
-            for wall in index.walls_in(run).filter(|wall| wall.carries(eye)) {
-                self.is_on_wall = true;
-                // Walls that block only from within let an eye on the edge look in.
-                if wall.blocks == Blocks::Left || !counts(&wall) {
-                    continue;
-                }
-                let body = (wall.owner, (wall.fill == Fill::EvenOdd).then_some(run.shape));
-                for (end, opens) in [(wall.a, false), (wall.b, true)] {
-                    // Where two walls underfoot join, the outline only passes through.
-                    let joins = |other: &Spoke<O>| {
-                        (other.body, other.wall.b) == (body, end)
-                            && (other.opens != opens || body.1.is_some())
-                    };
-                    if let Some(joined) = self.spokes.iter().position(joins) {
-                        self.spokes.swap_remove(joined);
-                    } else if end != eye {
-                        // A spoke strays from its wall by up to the slack.
-                        let wall = Wall {
-                            a: eye,
-                            b: end,
-                            slack: 2.0 * wall.slack,
-                            blocks: Blocks::Both,
-                            ..wall
-                        };
-                        self.spokes.push(Spoke { wall, body, opens });
-                    }
-                }
-            }
-        });
-    }
-
-    fn shutter_solids(&mut self, index: &WallIndex<O>, eye: DVec2) {
-        self.spokes.sort_unstable_by(|a, b| {
-            let by_turn = a.edge().turn.total_cmp(&b.edge().turn);
-            a.body.cmp(&b.body).then(by_turn).then(a.wall.tie(&b.wall))
-        });
-        for body in self.spokes.chunk_by_mut(|a, b| a.body == b.body) {
-            if let (_, Some(shape)) = body[0].body {
-                // Solid and open alternate, starting from what lies just below +X.
-                let crosses =
-                    |wall: &Wall<O>| winding_about(eye, wall.a, wall.b) != 0 && !wall.carries(eye);
-                let crossings = index.walls_of(shape).filter(crosses).count();
-                (crossings..)
-                    .zip(&mut *body)
-                    .for_each(|(count, spoke)| spoke.opens = count % 2 == 0);
-            }
-            // Where pieces of one body overlap, it takes as many spokes to leave them as to enter.
-            let step = |spoke: &Spoke<O>| if spoke.opens { 1 } else { -1 };
-            let depths = body
-                .iter()
-                .scan(0, |depth, spoke| Some(core::mem::replace(depth, *depth + step(spoke))));
-            let mut depth = -depths.min().unwrap_or(0);
-            for spoke in &mut *body {
-                depth += step(spoke);
-                spoke.opens = depth > 0;
-            }
-            let pairs =
-                body.iter().zip(body.iter().cycle().skip(1)).filter(|(spoke, _)| spoke.opens);
-            self.shutters
-                .extend(pairs.map(|(from, to)| Wedge { from: from.edge(), to: to.edge() }));
         }
     }
 

@@ -16,7 +16,7 @@ thread_local! {
 ///
 /// Each cone names its wall by the place of its occluder among the calls to
 /// [`with_occluder`](Self::with_occluder), counted from zero. To sweep the same walls many times,
-/// keep a [`WallIndex`] and a [`Sweeper`] instead.
+/// keep a [`WallIndex`] and a [`Sweeper`] instead: each region from here keeps its own walls.
 ///
 /// ```
 /// use bevy::math::prelude::*;
@@ -83,6 +83,7 @@ impl SweepBuilder {
             drop(edit);
             let mut region = Region::default();
             sweeper.sweep(walls, &self.view, Filter::default(), &mut region);
+            region.keep_walls();
             region
         })
     }

@@ -26,6 +26,10 @@ impl<O: Owner> Filter<'_, O> {
         Filter { layers: self.layers, ignored }
     }
 
+    pub(crate) fn layers(&self) -> u32 {
+        self.layers
+    }
+
     pub(crate) fn ignored(&self) -> &[O] {
         self.ignored
     }

@@ -13,23 +13,24 @@
 
 mod aperture;
 mod builder;
-mod crack;
 mod cull;
 mod exact;
 mod filter;
 mod grid;
 mod homogeneous;
+mod incidence;
 mod index;
 mod intersect;
+mod line;
 mod linear;
 mod outline;
-mod ray;
 mod region;
 mod room;
-mod sight;
+mod simd;
 mod sweep;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trigonometry;
 mod turn;
 mod view;
 mod wall;
@@ -44,9 +45,9 @@ pub use self::{
     grid::MAX_GRID_SIDE,
     index::{IndexEdit, ShapeId, WallIndex},
     intersect::{Intersection, Overlap, intersect},
+    line::RayHit,
     linear::{InfiniteLine, Linear},
     outline::{Fill, Outline},
-    ray::RayHit,
     region::{Cone, ConeEnd, Region},
     sweep::Sweeper,
     view::{View, ViewFault},
@@ -55,6 +56,7 @@ pub use self::{
 pub(crate) use self::{
     grid::Grid,
     index::Tree,
+    region::Screens,
     sweep::Route,
     wall::{boxes_meet, is_usable},
 };

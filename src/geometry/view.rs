@@ -2,9 +2,20 @@
 
 use core::{f32::consts::TAU, fmt};
 
-use bevy::math::{Rect, Vec2};
+use bevy::math::{DVec2, Rect, Vec2};
 
-use super::{MAX_COORDINATE, wall::is_usable};
+use super::{
+    MAX_COORDINATE,
+    trigonometry::{angle_between, unit_at},
+    wall::{is_usable, slack_at},
+};
+
+/// A point counts as on the edge of a field of view within this many slacks of it: one for its own
+/// rounding, and one for that of the facing.
+const EDGE_SLACKS: f64 = 2.0;
+
+/// More than the angle, in radians, by which [`View::holds`] reaches past a limit far from the eye.
+pub(crate) const TIE_ANGLE: f64 = 64.0 * f32::EPSILON as f64;
 
 /// A view point and its limits, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +58,45 @@ impl View {
             ),
         ];
         checks.into_iter().find_map(|(holds, fault)| (!holds).then_some(fault))
+    }
+
+    /// Whether a point is within its limits, walls aside. Their edges count, and so does a point
+    /// that only rounding has put outside.
+    pub(crate) fn holds(&self, point: Vec2) -> bool {
+        let offset = point.as_dvec2() - self.eye.as_dvec2();
+        let (distance, size) = (offset.length(), point.abs().max(self.eye.abs()).max_element());
+        let slack = slack_at(size + distance as f32);
+        let is_in_bounds = |bounds: Rect| {
+            bounds.contains(self.eye)
+                && (bounds.min - point).max(point - bounds.max).max_element() <= slack
+        };
+        let is_ahead = || {
+            let off_axis = angle_between(self.facing.as_dvec2(), offset).abs();
+            let past_edge = off_axis - f64::from(self.field_of_view) / 2.0;
+            past_edge * distance <= EDGE_SLACKS * f64::from(slack)
+        };
+        self.fault().is_none()
+            && distance <= f64::from(self.range) + f64::from(slack)
+            && self.bounds.is_none_or(is_in_bounds)
+            && (self.is_all_round() || is_ahead())
+    }
+
+    /// More than the distance to any point that it [holds](Self::holds).
+    #[inline]
+    pub(crate) fn farthest(&self) -> f32 {
+        self.range + (self.eye.abs().max_element() + self.range) * TIE_ANGLE as f32
+    }
+
+    /// A box round all the points that it holds.
+    #[inline]
+    pub(crate) fn reach(&self) -> Rect {
+        Rect { min: self.eye - self.farthest(), max: self.eye + self.farthest() }
+    }
+
+    /// The directions of the right and the left edge of its field of view.
+    pub(crate) fn edges(&self) -> [DVec2; 2] {
+        let left = unit_at(f64::from(self.field_of_view) / 2.0);
+        [left.with_y(-left.y), left].map(|edge| edge.rotate(self.facing.as_dvec2().normalize()))
     }
 
     pub(crate) fn is_all_round(&self) -> bool {

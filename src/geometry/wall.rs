@@ -45,8 +45,13 @@ pub(crate) fn hash(point: Vec2) -> u64 {
 
 /// How wide a crack rounding can leave between shapes placed with numbers up to `magnitude`.
 pub(crate) fn slack_at(magnitude: f32) -> f32 {
-    let magnitude = magnitude.min(MAX_COORDINATE);
-    SLACK_STEPS * (magnitude.next_up() - magnitude)
+    SLACK_STEPS * ulp(magnitude.min(MAX_COORDINATE))
+}
+
+/// The distance from a number that is not negative to the next `f32`.
+#[inline]
+pub(crate) fn ulp(magnitude: f32) -> f32 {
+    magnitude.next_up() - magnitude
 }
 
 /// What the wall from `a` to `b` adds to the number of times that an outline winds round `point`:
@@ -132,16 +137,26 @@ impl<O: Owner> Wall<O> {
         }
     }
 
+    /// Whether a point is exactly on it.
+    pub fn holds(&self, point: DVec2) -> bool {
+        (point.cmpge(self.a.min(self.b)) & point.cmple(self.a.max(self.b))).all()
+            && orient(self.a, self.b, point) == 0.0
+    }
+
     /// Whether a viewer at `eye` stands on it, and so sees only away from its solid side.
     #[inline]
     pub fn carries(&self, eye: DVec2) -> bool {
+        self.fill != Fill::None && self.is_within_slack(eye)
+    }
+
+    #[inline]
+    pub fn is_within_slack(&self, point: DVec2) -> bool {
         let is_by_line = || {
-            (self.b - self.a).perp_dot(eye - self.a).abs()
+            (self.b - self.a).perp_dot(point - self.a).abs()
                 <= 2.0 * self.slack * (self.b - self.a).abs().element_sum()
         };
-        self.fill != Fill::None
-            && is_by_line()
-            && nearest_on(self.a, self.b, eye).distance_squared(eye) <= self.slack * self.slack
+        is_by_line()
+            && nearest_on(self.a, self.b, point).distance_squared(point) <= self.slack * self.slack
     }
 
     /// An order that does not depend on how walls got into the index.

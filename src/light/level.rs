@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::SightLight;
-use crate::{VisibleRegion, plane::Planar, sight::InViewOf, viewer::Reach};
+use crate::viewer::Reach;
 
 /// Tells how much light falls on a point, as of the plugin's last run.
 ///
@@ -29,8 +29,7 @@ impl Lighting<'_, '_> {
     pub fn color_at(&self, point: Vec2) -> LinearRgba {
         let falling = self.lights.iter().filter_map(|(light, reach)| {
             let view = reach.seen.view();
-            let is_lit = view.eye.distance_squared(point) <= view.range * view.range
-                && reach.region().contains(point);
+            let is_lit = view.reach().contains(point) && reach.contains(point);
             is_lit.then(|| light.unshadowed(view, point))
         });
         LinearRgba::from_vec3(falling.sum())
@@ -51,22 +50,3 @@ impl Lighting<'_, '_> {
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_visibility_2d::light::level"]
 pub struct NeedsLight(pub f32);
-
-pub(super) fn veto_the_unlit(
-    needs: Query<&NeedsLight>,
-    lights: Query<(&SightLight, &VisibleRegion)>,
-    targets: Query<(&GlobalTransform, &mut InViewOf)>,
-) {
-    if needs.is_empty() {
-        return;
-    }
-    for (transform, mut viewers) in targets {
-        let shining = lights.iter_many(viewers.0.iter().map(|(viewer, _)| viewer));
-        let falling =
-            shining.map(|(light, region)| light.unshadowed(region.view(), transform.position()));
-        let level = LinearRgba::from_vec3(falling.sum()).luminance();
-        for (viewer, is_told) in &mut viewers.0 {
-            *is_told &= needs.get(*viewer).ok().is_none_or(|least| level >= least.0);
-        }
-    }
-}

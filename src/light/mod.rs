@@ -1,23 +1,22 @@
 //! Lights, and how much of their light falls on a point.
 
 mod level;
+mod mistakes;
 
 use bevy::prelude::*;
 
 pub use self::level::{Lighting, NeedsLight};
-use crate::{
-    Viewer,
-    geometry::View,
-    schedule::Stage,
-    sight::{ReachesAll, Veto},
-    viewer::Fade,
-};
+use crate::{Viewer, geometry::View, schedule::Stage, viewer::Fade};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<SightLight>()
         .register_type::<NeedsLight>()
-        .add_systems(Stage::Detect, level::veto_the_unlit.in_set(Veto));
+        .init_resource::<HasLightPlugin>()
+        .add_systems(Stage::Detect, mistakes::warn_of_lights.ambiguous_with_all());
 }
+
+#[derive(Resource, Default)]
+pub(crate) struct HasLightPlugin;
 
 /// Makes a [`Viewer`] a light, which shines on all that it sees. With a field of view it is a spot
 /// light.
@@ -37,10 +36,11 @@ pub(crate) fn plugin(app: &mut App) {
 /// Its strength at distance `d` is `intensity × (1 − d / range)^falloff`. Like a wall, a light
 /// takes no notice of `Visibility`; to put it out, set its intensity to zero. Without a `Viewer` of
 /// your own, it has a range of 300.
+///
+/// A light spots no targets, unless it is also a [`Spotter`](crate::Spotter).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Viewer = Viewer::default().with_range(300.0), ReachesAll)]
-#[cfg_attr(feature = "render", require(crate::NoConeMesh))]
+#[require(Viewer = Viewer::default().with_range(300.0))]
 #[type_path = "bevy_visibility_2d::light"]
 pub struct SightLight {
     /// White by default. Its alpha is not used.
@@ -106,7 +106,7 @@ impl SightLight {
     }
 
     /// What it would cast on a point with nothing in the way.
-    fn unshadowed(&self, view: &View, point: Vec2) -> Vec3 {
+    pub(crate) fn unshadowed(&self, view: &View, point: Vec2) -> Vec3 {
         self.power() * self.fade().at(view, point)
     }
 }

@@ -12,6 +12,9 @@ pub(super) enum Mistake {
     GridTooLarge,
     TileData,
     NoAssets,
+    NoImages,
+    AssetFailed,
+    LongAwaited,
     MeshNotOnCpu,
     MeshIndex,
     PixelsNotOnCpu,
@@ -38,6 +41,15 @@ impl Mistake {
             }
             Self::NoAssets => {
                 "needs an asset, but the app has none of that type, so it blocks nothing; give it an `OccluderShape`"
+            }
+            Self::NoImages => {
+                "has an image, but the app has no `Assets<Image>`, so its whole rectangle blocks; add `ImagePlugin`, or give it an `OccluderShape`"
+            }
+            Self::AssetFailed => {
+                "has an asset that failed to load, so it blocks only as far as its size is known; check the asset's path"
+            }
+            Self::LongAwaited => {
+                "has been loading for ten seconds, and viewers that it could block learn nothing meanwhile; check that something loads it, or give it an `OccluderShape`"
             }
             Self::MeshNotOnCpu => {
                 "has a mesh that only the GPU keeps, so it blocks nothing; add `RenderAssetUsages::MAIN_WORLD`"

@@ -8,6 +8,7 @@
 mod choose;
 mod components;
 mod grid;
+mod magnitude;
 mod mistake;
 mod place;
 mod roster;
@@ -24,7 +25,7 @@ pub use self::{
     shape::OccluderShape,
 };
 pub(crate) use self::{roster::Roster, walls::Walls};
-use crate::schedule::Stage;
+use crate::{late_transforms::catch_up, schedule::Stage};
 
 /// The systems that read sources.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +45,11 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(Stage::Gather, ReadSources.ambiguous_with(ReadSources))
         .add_systems(
             Stage::Gather,
-            (choose::choose_sources.before(ReadSources), place::place_walls.after(ReadSources)),
+            (
+                (catch_up::<Or<(Changed<Transform>, Changed<ChildOf>)>>, choose::choose_sources)
+                    .chain()
+                    .before(ReadSources),
+                place::place_walls.after(ReadSources),
+            ),
         );
 }

@@ -4,12 +4,14 @@ use bevy::{ecs::system::SystemParam, math::Affine2, prelude::*};
 
 use super::{
     Occluder, OccluderLayers, OneWay, Roster, Walls,
+    magnitude::magnitude,
     mistake::Mistake,
     roster::{Part, Placement, Record},
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
     geometry::{Blocks, Outline, Surface, is_usable},
+    hierarchy::{Hierarchy, Relatives},
     plane::Planar,
 };
 
@@ -24,7 +26,6 @@ pub(super) fn place_walls(
         (Entity, Ref<GlobalTransform>),
         (With<ChildOf>, Or<(Changed<Transform>, Changed<ChildOf>)>),
     >,
-    children: Query<&Children>,
     placements: Placements,
     mut placed: Local<Outline>,
     mut tally: ResMut<Tally>,
@@ -37,17 +38,22 @@ pub(super) fn place_walls(
     moved.iter().for_each(|entity| touched.push(entity));
     // A child can undo its parent's move exactly. It stays where it was, but its slack does not.
     rehung.iter().filter(|(_, transform)| !transform.is_changed()).for_each(|(entity, _)| {
-        touched.extend([entity].into_iter().chain(children.iter_descendants_depth_first(entity)));
+        touched.extend(placements.relatives.family(entity));
     });
     for entity in touched.drain(..) {
         let Some(record) = records.get_mut(&entity) else { continue };
         // `Changed<GlobalTransform>` also fires when nothing has moved.
         let placement = placements.of(entity, record);
+        let cell_size = record
+            .tiling
+            .as_ref()
+            .map(|tiling| (placement.transform.matrix2 * tiling.cell_size).length());
         let mut is_finite = true;
         let mut place = |part: &mut Part| {
             placed.set_transformed(part.outline_for(placement.surface.blocks), placement.transform);
             is_finite &= placed.points().iter().all(|point| is_usable(*point));
-            edit.set(&mut part.placed, &placed, placement.surface);
+            let magnitude = magnitude(&placed, cell_size, placement.surface.magnitude);
+            edit.set(&mut part.placed, &placed, Surface { magnitude, ..placement.surface });
             count += 1.0;
         };
         if record.placement.replace(placement) == Some(placement) {
@@ -66,26 +72,26 @@ pub(super) fn place_walls(
 #[derive(SystemParam)]
 pub(super) struct Placements<'w, 's> {
     settings: Query<'w, 's, (Option<&'static OccluderLayers>, Option<&'static OneWay>)>,
-    transforms: Query<'w, 's, (&'static GlobalTransform, Option<&'static ChildOf>)>,
+    transforms: Query<'w, 's, &'static GlobalTransform>,
+    relatives: Relatives<'w, 's>,
 }
 
 impl Placements<'_, '_> {
     fn of(&self, entity: Entity, record: &Record) -> Placement {
         let (layers, one_way) = self.settings.get(entity).unwrap_or_default();
-        let own = self.transforms.get(record.placed_by.unwrap_or(entity)).ok();
+        let placer = record.placed_by.unwrap_or(entity);
+        let own = self.transforms.get(placer).ok();
         // A far parent leaves its rounding in a child, even one that it puts near the origin.
-        let lineage = core::iter::successors(own, |(_, child_of)| {
-            self.transforms.get((*child_of)?.parent()).ok()
-        });
-        let magnitude = lineage
-            .fold(0.0, |most, (transform, _)| transform.position().abs().max_element().max(most));
+        let lineage = self.relatives.lineage(placer).map_while(|it| self.transforms.get(it).ok());
+        let magnitude =
+            lineage.fold(0.0, |most, transform| transform.position().abs().max_element().max(most));
         let blocks = match one_way {
             None => Blocks::Both,
             Some(OneWay::SeeOut) => Blocks::Right,
             Some(OneWay::SeeIn) => Blocks::Left,
         };
         Placement {
-            transform: own.map_or(Affine2::IDENTITY, |(transform, _)| transform.planar()),
+            transform: own.map_or(Affine2::IDENTITY, Planar::planar),
             surface: Surface {
                 owner: entity,
                 layers: layers.copied().unwrap_or_default().0,

@@ -3,12 +3,17 @@
 use bevy::{
     ecs::entity::EntityHashMap,
     math::{Affine2, DAffine2},
+    platform::time::Instant,
     prelude::*,
 };
 use smallvec::SmallVec;
 
 use super::{mistake::Mistake, sources::Source, tiling::Tiling};
-use crate::geometry::{Grid, Outline, ShapeId, Surface, WallIndex};
+use crate::geometry::{Filter, Grid, Outline, ShapeId, Surface, WallIndex};
+
+/// An occluder that has been awaited for this long may never arrive.
+#[cfg(any(feature = "render", feature = "avian2d"))]
+const PATIENCE: core::time::Duration = core::time::Duration::from_secs(10);
 
 /// One outline of an occluder. Most have one, and a grid has one for each chunk.
 #[derive(Debug, Default)]
@@ -25,6 +30,20 @@ pub(super) struct Part {
 pub(super) struct Placement {
     pub transform: Affine2,
     pub surface: Surface<Entity>,
+}
+
+/// Why the geometry of an occluder is not there.
+#[derive(Clone, Copy)]
+#[cfg(any(feature = "render", feature = "avian2d"))]
+#[cfg_attr(
+    not(feature = "render"),
+    expect(dead_code, reason = "only an asset fails or is removed")
+)]
+pub(super) enum Absence {
+    Loading,
+    Failed,
+    /// The game has taken its asset away.
+    Removed,
 }
 
 /// One occluder.
@@ -67,8 +86,27 @@ impl Record {
         Some((cells, self.placement?.transform.as_daffine2() * to_local.as_daffine2()))
     }
 
+    /// Whether it is a grid of rectangles with a solid cell at a point in world space.
+    pub fn has_solid_cell_at(&self, point: Vec2) -> bool {
+        self.cells().is_some_and(|(cells, to_world)| {
+            cells.is_solid(to_world.inverse().transform_point2(point.as_dvec2()).floor().as_ivec2())
+        })
+    }
+
+    /// Whether the walls that it is still to get could hide something from `eye`. If it has an
+    /// extent to block with meanwhile, they can do so only from inside that.
+    pub fn may_come_to_block(
+        &self,
+        index: &WallIndex<Entity>,
+        eye: Vec2,
+        filter: Filter<Entity>,
+    ) -> bool {
+        self.placement.is_none_or(|placement| filter.admits(&placement.surface))
+            && (self.parts.is_empty() || self.encloses(index, eye))
+    }
+
     /// Whether it is a filled shape, and no grid, that holds a point in world space.
-    pub fn is_body_at(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
+    pub fn encloses(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
         let holds = |part: &Part| {
             part.placed.iter().any(|shape| index.encloses(shape, point)) && part.outline.is_closed()
         };
@@ -90,6 +128,8 @@ pub(crate) struct Roster {
     pub(super) records: EntityHashMap<Record>,
     /// Occluders that have just been given to a source, which has yet to read them.
     pub(super) unread: Vec<(Source, Entity)>,
+    /// Occluders whose geometry is still loading, and since when.
+    pub(super) awaited: EntityHashMap<Instant>,
     /// Occluders to place again, whether or not they have moved.
     pub(super) touched: Vec<Entity>,
     /// Shapes to take out of the index.
@@ -104,6 +144,11 @@ impl Roster {
     #[cfg(feature = "render")]
     pub fn iter(&self) -> impl Iterator<Item = &Record> {
         self.records.values()
+    }
+
+    /// The occluders whose geometry is still loading.
+    pub fn awaited(&self) -> impl Iterator<Item = &Record> {
+        self.awaited.keys().filter_map(|entity| self.records.get(entity))
     }
 
     /// The occluders that `source` must read now: those that are new to it, and those of its own
@@ -149,6 +194,7 @@ impl Roster {
 
     /// Sets one part of an occluder's geometry. Parts are numbered from zero, with few gaps.
     pub(super) fn submit_part(&mut self, entity: Entity, part: usize, outline: Outline) {
+        self.awaited.remove(&entity);
         let Some(record) = self.records.get_mut(&entity) else { return };
         if record.parts.len() <= part {
             if outline.is_empty() {
@@ -178,13 +224,25 @@ impl Roster {
         self.warn(entity, mistake);
     }
 
-    /// Takes away the geometry of an occluder whose asset is not there yet. It is due again next
-    /// time.
-    #[cfg(feature = "render")]
-    pub(super) fn wait(&mut self, entity: Entity) {
-        self.withdraw(entity);
-        self.unread
-            .extend(self.get(entity).and_then(Record::source).map(|source| (source, entity)));
+    /// Says that the geometry of an occluder has not come yet, so that it is due again next time.
+    /// It blocks as its `extent` meanwhile, if that is known.
+    #[cfg(any(feature = "render", feature = "avian2d"))]
+    pub(super) fn wait(&mut self, entity: Entity, extent: Option<Outline>, absence: Absence) {
+        let since = self.awaited.remove(&entity).unwrap_or_else(Instant::now);
+        match extent {
+            Some(extent) => self.submit(entity, extent),
+            None => self.withdraw(entity),
+        }
+        let source = self.get(entity).and_then(|record| record.source);
+        self.unread.extend(source.map(|source| (source, entity)));
+        match absence {
+            Absence::Loading => _ = self.awaited.insert(entity, since),
+            Absence::Failed => self.warn(entity, Mistake::AssetFailed),
+            Absence::Removed => {}
+        }
+        if since.elapsed() > PATIENCE {
+            self.warn(entity, Mistake::LongAwaited);
+        }
     }
 
     /// Places an occluder by another entity's transform. Call it again whenever that changes.
@@ -197,6 +255,7 @@ impl Roster {
     }
 
     fn keep_parts(&mut self, entity: Entity, count: usize) {
+        self.awaited.remove(&entity);
         if let Some(record) =
             self.records.get_mut(&entity).filter(|record| record.parts.len() > count)
         {

@@ -5,7 +5,7 @@ use core::f32::consts::{FRAC_PI_2, PI, TAU};
 use bevy::prelude::*;
 
 use super::Occluder;
-use crate::geometry::Outline;
+use crate::geometry::{Outline, trigonometry::unit_at};
 
 /// The walls in a whole circle. They stay within 0.13% of the radius from it.
 const CIRCLE_WALLS: f32 = 64.0;
@@ -61,12 +61,20 @@ pub(super) fn unit_arc(middle: f32, sweep: f32) -> impl Iterator<Item = Vec2> + 
     // A whole turn ends on the very point where it began.
     let laps = if sweep.abs() == TAU { walls } else { walls + 1 };
     (0..=walls).map(move |end| {
-        Vec2::from_angle(middle + sweep * (f32::from(end % laps) / f32::from(walls) - 0.5))
+        unit_at((middle + sweep * (f32::from(end % laps) / f32::from(walls) - 0.5)).into())
+            .as_vec2()
     })
 }
 
 fn arc_points(arc: Arc2d) -> impl Iterator<Item = Vec2> {
     unit_arc(FRAC_PI_2, arc.angle()).map(move |point| point * arc.radius)
+}
+
+/// The same corners as Bevy gives it, but with a sine that is the same on every machine.
+fn regular_corners(polygon: RegularPolygon) -> impl Iterator<Item = Vec2> {
+    let sides = polygon.sides.min(MAX_SIDES);
+    let angle = move |corner: u32| FRAC_PI_2 + corner as f32 * (TAU / sides as f32);
+    (0..sides).map(move |corner| unit_at(angle(corner).into()).as_vec2() * polygon.circumradius())
 }
 
 macro_rules! impl_from {
@@ -87,7 +95,7 @@ impl_from! {
     Triangle2d: |triangle| Self::polygon(triangle.vertices);
     Polygon: |polygon| Self::polygon(polygon.vertices);
     ConvexPolygon: |polygon| Self::polygon(polygon.vertices().iter().copied());
-    RegularPolygon: |polygon| Self::polygon(RegularPolygon { sides: polygon.sides.min(MAX_SIDES), ..polygon }.vertices(0.0));
+    RegularPolygon: |polygon| Self::polygon(regular_corners(polygon));
     Rectangle: |rectangle| Self::polygon([vec2(-1., -1.), vec2(1., -1.), vec2(1., 1.), vec2(-1., 1.)].map(|corner| corner * rectangle.half_size));
     Rhombus: |rhombus| Self::polygon([Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|corner| corner * rhombus.half_diagonals));
     Ellipse: |ellipse| Self::polygon(unit_arc(PI, TAU).map(|point| point * ellipse.half_size));

@@ -4,12 +4,18 @@
 
 use bevy::{
     camera::visibility::VisibilitySystems,
-    ecs::entity::{Entities, EntityHashSet},
+    ecs::{
+        entity::{Entities, EntityHashSet},
+        system::SystemParam,
+    },
     prelude::*,
 };
 
 use super::cone_mesh::ConeMeshSystems;
-use crate::{SeenBy, SightSystems, SightTarget, SightTeam};
+use crate::{
+    SeenBy, SightSystems, SightTarget, SightTeam,
+    hierarchy::{Hierarchy, Relatives},
+};
 
 pub(super) fn plugin(app: &mut App) {
     let hide = hide
@@ -21,7 +27,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, (choose, hide).ambiguous_with_all());
 }
 
-/// Hides an entity and its descendants unless a viewer on this team sees it.
+/// Hides an entity and its descendants unless a viewer on this team sees it. A team always sees its
+/// own: an entity that is on it, or that has a descendant with that [`SightTeam`].
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -46,10 +53,36 @@ pub struct HideWhenUnseen(pub SightTeam);
 #[derive(Resource, Default)]
 struct Hidden(EntityHashSet);
 
+#[derive(SystemParam)]
+struct Teams<'w, 's> {
+    teams: Query<'w, 's, &'static SightTeam>,
+    hiders: Query<'w, 's, &'static HideWhenUnseen>,
+    relatives: Relatives<'w, 's>,
+}
+
+impl Teams<'_, '_> {
+    fn of(&self, entity: Entity) -> Option<SightTeam> {
+        self.teams.iter_many(self.relatives.lineage(entity)).next().copied()
+    }
+
+    fn owns(&self, team: SightTeam, entity: Entity) -> bool {
+        self.of(entity) == Some(team)
+            || self.teams.iter_many(self.relatives.family(entity)).any(|other| *other == team)
+    }
+
+    /// A viewer that is on no team sees for the default one, unless it is hidden from that: two
+    /// such guards must not give each other away.
+    fn sees_for(&self, viewer: Entity, team: SightTeam) -> bool {
+        let is_hidden =
+            || self.hiders.iter_many(self.relatives.lineage(viewer)).any(|it| it.0 == team);
+        self.of(viewer)
+            .map_or_else(|| team == SightTeam::default() && !is_hidden(), |own| own == team)
+    }
+}
+
 fn choose(
     roots: Query<(Entity, &HideWhenUnseen, &SeenBy)>,
-    teams: Query<&SightTeam>,
-    children: Query<&Children>,
+    teams: Teams,
     mut visibilities: Query<&mut Visibility>,
     enabled: Query<()>,
     entities: &Entities,
@@ -58,9 +91,9 @@ fn choose(
 ) {
     core::mem::swap(&mut hidden.0, &mut *before);
     for (root, HideWhenUnseen(team), seen_by) in &roots {
-        if !teams.iter_many(seen_by.iter()).any(|other| other == team) {
-            hidden.0.insert(root);
-            hidden.0.extend(children.iter_descendants_depth_first(root));
+        if !seen_by.iter().any(|viewer| teams.sees_for(*viewer, *team)) && !teams.owns(*team, root)
+        {
+            hidden.0.extend(teams.relatives.family(root));
         }
     }
     for entity in before.drain() {

@@ -3,7 +3,7 @@
 //! A viewer's list is the only history. It changes one entry at a time, each just before its event,
 //! so the two agree whatever an observer does in between.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use bevy::{
     ecs::{
@@ -19,6 +19,7 @@ use super::{SightTarget, detect::InViewOf};
 use crate::{
     Viewer,
     diagnostics::{SightDiagnostics, Tally},
+    hierarchy::Hierarchy,
     schedule::Detected,
 };
 
@@ -83,9 +84,14 @@ pub struct LostSight {
     pub target: Entity,
 }
 
-/// The changes that are yet to be made: a viewer, a target, and whether it is now seen.
 #[derive(Resource, Default)]
-pub(super) struct News(VecDeque<(Entity, Entity, bool)>);
+pub(super) struct News {
+    /// The changes that are yet to be made: a viewer, a target, and whether it is now seen.
+    changes: VecDeque<(Entity, Entity, bool)>,
+    /// The losses of viewers that are going, which are made but not yet told: a viewer with its
+    /// ancestors, and a target. No other event may overtake them.
+    farewells: VecDeque<(Arc<[Entity]>, Entity)>,
+}
 
 /// Writes each target's list, and queues the changes to each viewer's.
 pub(super) fn announce(
@@ -96,19 +102,15 @@ pub(super) fn announce(
     mut tally: ResMut<Tally>,
 ) {
     for (target, now, mut seen_by) in &mut targets {
-        let now: SmallVec<[_; 8]> = now
-            .into_inner()
-            .0
-            .drain(..)
-            .filter_map(|(viewer, is_told)| is_told.then_some(viewer))
-            .collect();
+        let now = &mut now.into_inner().0;
         now.iter().for_each(|viewer| in_view.entry(*viewer).or_default().push(target));
         if seen_by.0 != now[..] {
             now[..].clone_into(&mut seen_by.0);
         }
+        now.clear();
     }
 
-    let changes = &mut news.0;
+    let changes = &mut news.changes;
     changes.clear();
     for (viewer, mut before) in &mut viewers {
         // Loading a scene gives the entities new numbers.
@@ -140,16 +142,46 @@ pub(super) fn announce(
 /// Makes each change and triggers its event. The stage has ended by now, so an observer can ask for
 /// another update, whose news then takes the place of what is left.
 fn deliver(world: &mut World) {
-    while let Some((viewer, target, is_seen)) = world.resource_mut::<News>().0.pop_front() {
+    send_farewells(world);
+    while let Some((viewer, target, is_seen)) = world.resource_mut::<News>().changes.pop_front() {
+        let lineage: SmallVec<[_; 8]> = world.lineage(viewer).collect();
+        // A viewer whose ancestor has just been despawned is about to be.
+        let has_root = lineage.last().is_some_and(|&root| {
+            world.get_entity(root).is_ok_and(|root| !root.contains::<ChildOf>())
+        });
         let is_seen = is_seen
+            && has_root
             && is_active::<Viewer>(world, viewer)
             && is_active::<SightTarget>(world, target);
         match (set_seen(&mut world.into(), viewer, target, is_seen), is_seen) {
             (true, true) => world.trigger(Spotted { entity: viewer, viewer, target }),
-            (true, false) => world.trigger(LostSight { entity: viewer, viewer, target }),
+            (true, false) => send_loss(world, &lineage, target),
             (false, _) => {}
         }
         world.flush();
+    }
+}
+
+fn send_farewells(world: &mut World) {
+    while let Some((lineage, target)) = world.resource_mut::<News>().farewells.pop_front() {
+        send_loss(world, &lineage, target);
+    }
+}
+
+/// Triggers [`LostSight`] on a viewer and its ancestors, some of which may no longer exist.
+fn send_loss(world: &mut World, lineage: &[Entity], target: Entity) {
+    // Bubbling stops at an entity that no longer exists, so it is taken up again from there.
+    let mut rest = lineage.iter();
+    while let Some(&entity) = rest.next() {
+        let mut event = LostSight { entity, viewer: lineage[0], target };
+        let mut trigger = <LostSight as Event>::Trigger::default();
+        // Round a loop it would bubble for ever.
+        trigger.propagate = !world.is_looped(entity);
+        world.trigger_ref_with(&mut event, &mut trigger);
+        if !trigger.propagate || (event.entity != entity && !rest.any(|next| *next == event.entity))
+        {
+            break;
+        }
     }
 }
 
@@ -182,11 +214,8 @@ fn blind_viewer<E: EntityEvent, C: Component>(event: On<E, C>, mut world: Deferr
 
 /// Children are despawned after their parent, by which time the way to their ancestors is lost.
 fn blind_descendants(despawn: On<Despawn, Children>, mut world: DeferredWorld) {
-    let mut waiting = SmallVec::<[Entity; 8]>::from_slice(&[despawn.entity]);
-    while let Some(entity) = waiting.pop() {
-        lose_all(&mut world, entity);
-        waiting.extend(world.get::<Children>(entity).into_iter().flatten().copied());
-    }
+    let family: SmallVec<[_; 8]> = world.family(despawn.entity).collect();
+    family.into_iter().for_each(|entity| lose_all(&mut world, entity));
 }
 
 /// Empties the list of a viewer that is going, and sends the events while its ancestors are known.
@@ -199,26 +228,10 @@ fn lose_all(world: &mut DeferredWorld, viewer: Entity) {
     targets.0.sort_unstable();
     let targets: Vec<_> = targets.iter().rev().copied().collect();
     targets.iter().for_each(|&target| _ = set_seen(world, viewer, target, false));
-    let lineage: Vec<_> = core::iter::successors(Some(viewer), |entity| {
-        Some(world.get::<ChildOf>(*entity)?.parent())
-    })
-    .collect();
-    world.commands().queue(move |world: &mut World| {
-        for target in targets {
-            // Bubbling stops at an entity that no longer exists, so it is taken up again from
-            // there.
-            let mut rest = lineage.iter();
-            while let Some(&entity) = rest.next() {
-                let (mut event, mut trigger) = (LostSight { entity, viewer, target }, default());
-                world.trigger_ref_with(&mut event, &mut trigger);
-                if !trigger.propagate
-                    || (event.entity != entity && !rest.any(|next| *next == event.entity))
-                {
-                    break;
-                }
-            }
-        }
-    });
+    let lineage: Arc<[_]> = world.lineage(viewer).collect();
+    let farewells = targets.into_iter().map(|target| (lineage.clone(), target));
+    world.resource_mut::<News>().farewells.extend(farewells);
+    world.commands().queue(send_farewells);
 }
 
 fn forget_viewers<E: EntityEvent, C: Component>(event: On<E, C>, mut world: DeferredWorld) {

@@ -7,12 +7,15 @@ use bevy::{math::Affine2, prelude::*};
 use super::TargetShape;
 use crate::{
     OccluderShape,
-    geometry::{Fill, Outline, Region},
+    geometry::{Fill, Outline, Region, Screens},
     occluder::Roster,
 };
 
 /// How unevenly a transform may scale and still take a circle to a circle.
 const ROUNDNESS: f32 = 16.0 * f32::EPSILON;
+
+/// Scales the polygon of a circle so that it goes round the circle.
+const ROUND_CIRCLE: f32 = 1.0013;
 
 static UNIT_CIRCLE: LazyLock<OccluderShape> = LazyLock::new(|| Circle::new(1.0).into());
 
@@ -105,16 +108,39 @@ impl Figure {
         }
     }
 
+    /// Whether a region takes in some part of it that the `screens` do not hide from `origin`.
     /// `bounds` are the figure's own: most figures near a region are hidden, box and all.
-    pub fn is_in(&self, region: &Region<Entity>, bounds: Rect, outlines: &Outlines) -> bool {
+    pub fn is_in(
+        &self,
+        region: &Region<Entity>,
+        origin: Vec2,
+        bounds: Rect,
+        outlines: &Outlines,
+        screens: impl Fn() -> Screens,
+    ) -> bool {
         match self {
             Self::Point(point) => region.contains(*point),
+            Self::Circle(..) | Self::Parallelogram(_) if region.contains(origin) => true,
             _ if !region.may_touch(bounds) => false,
-            Self::Circle(center, circle) => region.overlaps_circle(*center, *circle),
-            Self::Parallelogram(corners) => region.overlaps_paths(Fill::EvenOdd, [corners]),
-            Self::Outlines(places) => {
-                outlines.list[places.clone()].iter().any(|outline| region.overlaps_outline(outline))
+            Self::Circle(center, circle) => {
+                region.overlaps_rim(*center, *circle) && {
+                    let (screens, radius) = (screens(), circle.radius * ROUND_CIRCLE);
+                    let rim =
+                        UNIT_CIRCLE.outline().points().iter().map(|point| center + point * radius);
+                    screens.is_empty()
+                        || region.overlaps_past(&screens, Fill::EvenOdd, [rim.collect::<Vec<_>>()])
+                }
             }
+            Self::Parallelogram(corners) => {
+                region.overlaps_paths(Fill::EvenOdd, [corners])
+                    && region.overlaps_past(&screens(), Fill::EvenOdd, [corners])
+            }
+            Self::Outlines(places) => outlines.list[places.clone()].iter().any(|outline| {
+                // An origin that is outside the shape says nothing of which side the shape is on.
+                region.overlaps_outline(outline)
+                    && (!outline.encloses(origin)
+                        || region.overlaps_past(&screens(), outline.fill(), outline.paths()))
+            }),
         }
     }
 }

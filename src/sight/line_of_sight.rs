@@ -41,8 +41,11 @@ pub struct LineOfSight<'w, 's> {
 }
 
 impl LineOfSight<'_, '_> {
-    /// Whether nothing is in the way from one point to another. A wall that either point is exactly
-    /// on is not in the way. With two-sided walls, swapping the points never changes the answer.
+    /// Whether nothing is in the way from one point to another. With two-sided walls, swapping the
+    /// points never changes the answer.
+    ///
+    /// A thin wall that either point is exactly on is not in the way, and a point on the edge of a
+    /// filled shape counts as just outside it.
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
         self.is_clear_with(from, to, default())
     }
@@ -68,7 +71,8 @@ impl LineOfSight<'_, '_> {
         self.is_clear_with(start, end, filter.with_ignored(&ignored))
     }
 
-    /// The first wall that stops a ray, if it is nearer than `max_distance`, which may be infinite.
+    /// The first wall that stops a ray within `max_distance`, which may be infinite. There is one
+    /// exactly when the line to the ray's end is not [clear](Self::is_clear).
     ///
     /// A ray that starts on the edge of a filled shape and points into it stops at distance zero.
     pub fn cast_ray(&self, ray: Ray2d, max_distance: f32) -> Option<RayHit<Entity>> {

@@ -8,31 +8,33 @@ mod detect;
 mod events;
 mod figure;
 mod line_of_sight;
+mod marks;
 mod target;
 
 use bevy::prelude::*;
 
-pub(crate) use self::detect::{InViewOf, ReachesAll};
 pub use self::{
     events::{LostSight, SeenBy, SeenTargets, Spotted},
     line_of_sight::{LineOfSight, SightFilter},
-    target::{SightTarget, SightTeam, TargetShape},
+    target::{SightTarget, SightTeam, Spotter, TargetShape},
 };
-use crate::{Viewer, schedule::Stage};
-
-/// Systems that may choose, in a target's [`InViewOf`], that some viewers are not to be told of it.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Veto;
+use crate::{Viewer, late_transforms::catch_up, schedule::Stage};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<SightTarget>()
         .register_type::<SightTeam>()
+        .register_type::<Spotter>()
         .register_type::<SeenBy>()
         .register_type::<SeenTargets>()
         .register_required_components::<Viewer, SeenTargets>()
         .add_plugins(events::plugin)
         .add_systems(
             Stage::Detect,
-            (detect::find_targets.before(Veto), events::announce.after(Veto)).chain(),
+            (
+                catch_up::<(With<SightTarget>, Changed<Transform>)>,
+                detect::find_targets,
+                events::announce,
+            )
+                .chain(),
         );
 }

@@ -18,7 +18,9 @@ use super::{SeenBy, detect::InViewOf};
 /// ```
 ///
 /// Its own body never hides it: neither its own entity's occluder, nor a filled shape of an
-/// ancestor or a descendant that it is inside of. An entity does not see itself.
+/// ancestor or a descendant that it is inside of. A part of its shape that pokes through a wall,
+/// and so is hidden from its own origin, does not give it away. A viewer does not spot itself, its
+/// ancestors or its descendants.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, SeenBy, InViewOf)]
@@ -81,8 +83,16 @@ impl SightTarget {
     }
 }
 
-/// The team that a [`Viewer`](crate::Viewer) shares its sight with. A viewer without one is on
-/// none.
+/// Makes a [`SightLight`](crate::SightLight) spot targets, as a searchlight does. Any other
+/// [`Viewer`](crate::Viewer) does so already.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d"]
+pub struct Spotter;
+
+/// The team that a [`Viewer`](crate::Viewer) shares its sight with. An entity without one is on
+/// that of its nearest ancestor that has one. A viewer with none at all sees for team zero, the
+/// default, unless it is itself hidden from that team.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[reflect(Component, Default, Clone, Hash, PartialEq)]
 #[type_path = "bevy_visibility_2d::sight::target"]

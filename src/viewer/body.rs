@@ -2,13 +2,16 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use crate::{geometry::WallIndex, occluder::Roster};
+use crate::{
+    geometry::WallIndex,
+    hierarchy::{Hierarchy, Relatives},
+    occluder::Roster,
+};
 
 #[derive(SystemParam)]
 pub(crate) struct Bodies<'w, 's> {
     pub roster: Res<'w, Roster>,
-    parents: Query<'w, 's, &'static ChildOf>,
-    children: Query<'w, 's, &'static Children>,
+    pub relatives: Relatives<'w, 's>,
 }
 
 impl Bodies<'_, '_> {
@@ -28,12 +31,10 @@ impl Bodies<'_, '_> {
         body: &mut impl Extend<Entity>,
     ) {
         let holds_point = |relative: &Entity| {
-            self.roster.get(*relative).is_some_and(|record| record.is_body_at(index, point))
+            self.roster.get(*relative).is_some_and(|record| record.encloses(index, point))
         };
         body.extend(self.roster.get(entity).map(|_| entity));
-        body.extend(self.parents.iter_ancestors(entity).filter(holds_point));
-        if self.children.contains(entity) {
-            body.extend(self.children.iter_descendants_depth_first(entity).filter(holds_point));
-        }
+        body.extend(self.relatives.lineage(entity).skip(1).filter(holds_point));
+        body.extend(self.relatives.family(entity).skip(1).filter(holds_point));
     }
 }

@@ -41,6 +41,11 @@ impl ReachItem<'_, '_> {
             .map_or(&self.seen, |(_, soaked)| &soaked.region)
     }
 
+    /// Whether it reaches a point in world space.
+    pub fn contains(&self, point: Vec2) -> bool {
+        self.seen.contains(point) || (self.soaked.is_some() && self.region().contains(point))
+    }
+
     pub fn is_changed(&self) -> bool {
         self.seen.is_changed()
             || self.soaked.as_ref().is_some_and(|(_, soaked)| soaked.is_changed())
@@ -58,8 +63,7 @@ pub(super) fn soak_regions(
         let is_current = basis.replace((depth, changes.round + 1)) == Some((depth, changes.round))
             && !seen.is_changed();
         if !is_current || (!changes.is_empty() && changes.may_affect(region, region.bounds())) {
-            let (view, filter) = (seen.view(), seen.filter());
-            sweepers.scope(|sweeper| sweeper.soak(index, &seen, view, filter, depth, region));
+            sweepers.scope(|sweeper| sweeper.soak(index, &seen, depth, region));
             soaked.set_changed();
         }
     });

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::geometry::View;
+use crate::geometry::{View, trigonometry::angle_between};
 
 /// `shading.wgsl` does the same sums for each pixel.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,7 +16,8 @@ pub(crate) struct Fade {
 }
 
 impl Fade {
-    /// The same, with numbers that are safe to compute with.
+    /// The same, with numbers that a shader can divide by.
+    #[cfg(feature = "render")]
     pub fn sane(self) -> Self {
         Self { span: self.span.max(1e-6), power: self.power.max(1e-6), edge: self.edge.max(1e-6) }
     }
@@ -25,12 +26,18 @@ impl Fade {
     pub fn at(self, view: &View, point: Vec2) -> f32 {
         let (offset, facing) = (point.as_dvec2() - view.eye.as_dvec2(), view.facing.as_dvec2());
         let left = (1.0 - offset.length() / f64::from(view.range)) as f32;
-        let Self { span, power, edge } = self.sane();
-        let outward = (left.max(0.0) / span).clamp(0.0, 1.0).powf(power);
-        if view.is_all_round() {
-            return outward;
+        let Self { span, power, edge } = self;
+        // With no fade, the very edge of the view is as bright as the rest of it.
+        let outward = if power > 0.0 {
+            libm::powf((left.max(0.0) / span).clamp(0.0, 1.0), power)
+        } else {
+            1.0
+        };
+        if edge > 0.0 && !view.is_all_round() {
+            let off_axis = angle_between(facing, offset).abs() as f32;
+            return outward
+                * SmoothStepCurve.sample_clamped((view.field_of_view / 2.0 - off_axis) / edge);
         }
-        let off_axis = facing.perp_dot(offset).atan2(facing.dot(offset)).abs() as f32;
-        outward * SmoothStepCurve.sample_clamped((view.field_of_view / 2.0 - off_axis) / edge)
+        outward
     }
 }

@@ -3,6 +3,8 @@
 mod body;
 mod depth;
 mod fade;
+mod hold;
+mod mistake;
 mod region;
 mod short_cut;
 mod sweep;
@@ -14,18 +16,20 @@ use bevy::prelude::*;
 #[cfg(feature = "render")]
 pub(crate) use self::depth::ReachItem;
 pub(crate) use self::{body::Bodies, depth::Reach, fade::Fade};
-pub use self::{depth::WallDepth, region::VisibleRegion};
-use crate::{geometry::View, plane::Planar, schedule::Stage};
+pub use self::{depth::WallDepth, hold::HoldSight, region::VisibleRegion};
+use crate::{geometry::View, late_transforms::catch_up, plane::Planar, schedule::Stage};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Viewer>()
         .register_type::<VisibleRegion>()
         .register_type::<WallDepth>()
+        .register_type::<HoldSight>()
         .init_resource::<short_cut::ShortCut>()
         .add_observer(region::clear_on_removal)
         .add_systems(
             Stage::Sweep,
             (
+                catch_up::<With<Viewer>>,
                 sweep::sweep_viewers,
                 short_cut::keep_short_cut,
                 depth::soak_regions,
@@ -50,6 +54,9 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// Its own body does not block it: neither its own entity's occluder, nor a filled shape of an
 /// ancestor or a descendant that it is inside of.
+///
+/// It spots each [`SightTarget`](crate::SightTarget) in view, unless it is a
+/// [`SightLight`](crate::SightLight).
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform, VisibleRegion)]

@@ -5,7 +5,7 @@ use core::ops::Deref;
 use bevy::prelude::*;
 
 use super::Viewer;
-use crate::geometry::{Filter, Region, View};
+use crate::geometry::Region;
 
 /// What a [`Viewer`] sees. It dereferences to a [`Region`], which has
 /// [`contains`](Region::contains), [`area`](Region::area), the [`outline`](Region::outline) and
@@ -32,30 +32,24 @@ pub struct VisibleRegion {
     pub(super) basis: Basis,
 }
 
-/// What a region was swept from. It lives beside the region so that a copy which is put back, by a
+/// What is known of a region. It lives beside the region so that a copy which is put back, by a
 /// rollback say, is known to be out of date.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Basis {
-    pub view: View,
-    pub layers: u32,
-    pub ignored: Vec<Entity>,
     /// The round in which the region will still be right, but for that round's changes to walls.
     pub good_for_round: Option<u64>,
     /// The region's box, once it has been needed.
     pub bounds: Option<Rect>,
-    /// A bit for each fault that has been logged.
+    pub is_held: bool,
+    /// A bit for each mistake that has been logged.
     pub warned: u8,
 }
 
 impl VisibleRegion {
-    /// The view that it was swept from.
-    pub(crate) fn view(&self) -> &View {
-        &self.basis.view
-    }
-
-    /// The walls that it was swept among.
-    pub(crate) fn filter(&self) -> Filter<'_, Entity> {
-        Filter::default().with_layers(self.basis.layers).with_ignored(&self.basis.ignored)
+    /// Whether the viewer is waiting for walls that are still loading, or for a
+    /// [`HoldSight`](crate::HoldSight). The region is then the last that it had.
+    pub fn is_held(&self) -> bool {
+        self.basis.is_held
     }
 }
 

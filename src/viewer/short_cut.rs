@@ -111,7 +111,7 @@ fn worthwhile_area<'a>(
     missed_cones: usize,
 ) -> Option<Rect> {
     let (mut area, mut cones) = (Rect::EMPTY, 0);
-    for visible in regions.filter(|visible| visible.basis.view.is_plain() && !visible.is_open()) {
+    for visible in regions.filter(|visible| visible.view().is_plain() && !visible.is_open()) {
         let bounds = visible.bounds();
         if !walls.changes.may_affect(visible, bounds) {
             (area, cones) = (area.union(bounds), cones + visible.cones().len());

@@ -5,21 +5,29 @@ use bevy::{ecs::batching::BatchingStrategy, prelude::*, utils::Parallel};
 use super::{
     Viewer, VisibleRegion,
     body::Bodies,
+    hold::Holds,
+    mistake::Mistake,
     region::Basis,
     short_cut::{Demand, ShortCut},
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
-    geometry::{Filter, Region, Sweeper, View, ViewFault},
+    geometry::{Cone, Filter, Region, Sweeper, View},
+    hierarchy::Hierarchy,
     occluder::Walls,
 };
 
 /// One thread's buffers.
 #[derive(Default)]
 pub(super) struct Scratch {
-    sweeper: Sweeper<Entity>,
-    region: Region<Entity>,
+    sweeper: CountingSweeper,
     ignored: Vec<Entity>,
+}
+
+#[derive(Default)]
+struct CountingSweeper {
+    sweeper: Sweeper<Entity>,
+    old_cones: Vec<Cone<Entity>>,
     sweeps: u32,
     demand: Demand,
 }
@@ -27,6 +35,7 @@ pub(super) struct Scratch {
 pub(super) fn sweep_viewers(
     walls: Res<Walls>,
     bodies: Bodies,
+    holds: Holds,
     mut viewers: Query<(Entity, &Viewer, &GlobalTransform, &mut VisibleRegion)>,
     mut scratch: Local<Parallel<Scratch>>,
     mut short_cut: ResMut<ShortCut>,
@@ -37,81 +46,66 @@ pub(super) fn sweep_viewers(
     viewers.par_iter_mut().batching_strategy(batches).for_each_init(
         || scratch.borrow_local_mut(),
         |scratch, (entity, viewer, transform, mut visible)| {
-            let view = viewer.view(transform);
-            scratch.ignored.clone_from(&viewer.ignored);
-            bodies.collect(&walls.index, entity, view.eye, &mut scratch.ignored);
-            if scratch.update(
-                &walls,
-                entity,
-                view,
-                viewer.layers,
-                visible.bypass_change_detection(),
-            ) {
+            let VisibleRegion { region, basis } = visible.bypass_change_detection();
+            let (view, Scratch { sweeper, ignored }) = (viewer.view(transform), &mut **scratch);
+            ignored.clone_from(&viewer.ignored);
+            bodies.collect(&walls.index, entity, view.eye, ignored);
+            let filter = Filter::default().with_layers(viewer.layers).with_ignored(ignored);
+
+            let mistake = Mistake::find(&view, bodies.relatives.is_looped(entity));
+            mistake.inspect(|mistake| mistake.warn_once(entity, &mut basis.warned));
+            let is_blind = mistake.is_some_and(Mistake::blinds);
+            let is_held = !is_blind && holds.apply_to(&walls.index, view.eye, filter);
+            let was_held = core::mem::replace(&mut basis.is_held, is_held);
+            let is_changed = if is_blind {
+                core::mem::take(region) != Region::default()
+            } else {
+                !is_held && sweeper.update(&walls, view, filter, region, basis)
+            };
+            if is_changed || is_held != was_held {
                 visible.basis.bounds = None;
                 visible.set_changed();
             }
         },
     );
-    for scratch in scratch.iter_mut() {
-        tally.add(SightDiagnostics::VIEWERS_SWEPT, core::mem::take(&mut scratch.sweeps).into());
-        short_cut.demand.add(core::mem::take(&mut scratch.demand));
+    for Scratch { sweeper, .. } in scratch.iter_mut() {
+        tally.add(SightDiagnostics::VIEWERS_SWEPT, core::mem::take(&mut sweeper.sweeps).into());
+        short_cut.demand.add(core::mem::take(&mut sweeper.demand));
     }
 }
 
-pub(super) fn end_round(mut walls: ResMut<Walls>) {
+/// Editing the walls cuts every region's link to them, though most regions are still right.
+pub(super) fn end_round(mut walls: ResMut<Walls>, regions: Query<&mut VisibleRegion>) {
+    for mut visible in regions {
+        visible.bypass_change_detection().region.link_to(&walls.index);
+    }
     walls.changes.next_round();
 }
 
-impl Scratch {
+impl CountingSweeper {
     /// Sweeps a viewer if there is a reason to, and says whether its region has changed.
     fn update(
         &mut self,
         Walls { index, changes }: &Walls,
-        entity: Entity,
         view: View,
-        layers: u32,
-        VisibleRegion { region, basis }: &mut VisibleRegion,
+        filter: Filter<Entity>,
+        region: &mut Region<Entity>,
+        basis: &mut Basis,
     ) -> bool {
         let is_current = basis.good_for_round.replace(changes.round + 1) == Some(changes.round);
-        if let Some(fault) = view.fault() {
-            basis.warn_once(entity, fault);
-            basis.view = view;
-            return core::mem::take(region) != Region::default();
+        let is_same_view = is_current && (&view, filter) == (region.view(), region.filter());
+        if is_same_view {
+            if changes.is_empty()
+                || !changes.may_affect(region, *basis.bounds.get_or_insert_with(|| region.bounds()))
+            {
+                return false;
+            }
+            // A wall has changed nearby, but perhaps not one that is seen.
+            self.old_cones.clone_from(&region.cones);
         }
-        let filter = Filter::default().with_layers(layers).with_ignored(&self.ignored);
-        let mut sweep = |region: &mut Region<Entity>| {
-            let route = self.sweeper.sweep_toward(index, &view, filter, None, region);
-            self.demand.note(route, region.cones.len());
-            self.sweeps += 1;
-        };
-        if !is_current
-            || (view, layers, &self.ignored) != (basis.view, basis.layers, &basis.ignored)
-        {
-            (basis.view, basis.layers) = (view, layers);
-            basis.ignored.clone_from(&self.ignored);
-            sweep(region);
-            return true;
-        }
-        if changes.is_empty()
-            || !changes.may_affect(region, *basis.bounds.get_or_insert_with(|| region.bounds()))
-        {
-            return false;
-        }
-        // A wall has changed nearby, but perhaps not one that is seen.
-        sweep(&mut self.region);
-        let differs = self.region.cones != region.cones;
-        region.cones.clone_from(&self.region.cones);
-        region.stands_on_wall = self.region.stands_on_wall;
-        differs
-    }
-}
-
-impl Basis {
-    fn warn_once(&mut self, entity: Entity, fault: ViewFault) {
-        let bit = 1 << fault as u8;
-        if self.warned & bit == 0 {
-            self.warned |= bit;
-            warn!("Viewer {entity} sees nothing: {fault}.");
-        }
+        let route = self.sweeper.sweep_toward(index, &view, filter, None, region);
+        self.demand.note(route, region.cones.len());
+        self.sweeps += 1;
+        !is_same_view || self.old_cones != region.cones
     }
 }

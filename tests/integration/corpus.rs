@@ -1,7 +1,7 @@
-//! Scenes and real maps with exact answers. They are not part of the project: see
-//! `docs/testing.md`.
+//! Scenes and real maps with exact answers. Those that other people made are not part of the
+//! project: see `docs/testing.md`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_visibility_2d::{SightDiagnostics, prelude::*};
@@ -17,7 +17,11 @@ pub fn folder(name: &str) -> PathBuf {
 
 /// Each file in a folder of the corpus, with its name.
 pub fn files(name: &str) -> impl Iterator<Item = (String, WallsFile)> {
-    let paths = WallsFile::list(&folder(name)).unwrap().into_iter();
+    files_in(&folder(name))
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = (String, WallsFile)> + use<> {
+    let paths = WallsFile::list(folder).unwrap().into_iter();
     paths.map(|path| {
         (path.file_stem().unwrap().to_string_lossy().into(), WallsFile::read(&path).unwrap())
     })
@@ -61,9 +65,18 @@ pub fn assert_areas(app: &mut App, name: &str, file: &WallsFile) {
 }
 
 #[test]
-#[ignore = "needs the corpus"]
 fn every_hard_case_has_its_exact_area() {
-    for (name, file) in files("cases") {
+    assert_areas_among_thin_walls(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_level_that_was_drawn_by_hand_has_its_exact_areas() {
+    assert_areas_among_thin_walls(&folder("cases"));
+}
+
+fn assert_areas_among_thin_walls(folder: &Path) {
+    for (name, file) in files_in(folder) {
         let mut app = app();
         app.world_mut().spawn_batch(file.paths.iter().cloned().map(OccluderShape::polyline));
         assert_areas(&mut app, &name, &file);

@@ -176,3 +176,28 @@ fn an_observer_can_ask_for_an_update() {
     assert_eq!(next_events(&mut app), [(true, viewer, first), (false, viewer, first)]);
     assert!(app.read::<SeenTargets>(viewer).is_empty());
 }
+
+#[test]
+fn events_alternate_when_nested_viewers_go_and_an_observer_asks_for_an_update() {
+    let goings: [(fn(EntityWorldMut), &[bool]); 2] = [
+        (|tank| tank.despawn(), &[true, false]),
+        (|mut tank| _ = tank.remove::<Viewer>(), &[true]),
+    ];
+    for (go, expected) in goings {
+        let mut app = logging_app();
+        app.add_observer(|_: On<LostSight>, mut commands: Commands| commands.queue(UpdateSight));
+        let target = app.spawn((SightTarget::default(), at(10., 0.)));
+        let tank = app.spawn(Viewer::default());
+        let turret = app.spawn((Viewer::default(), ChildOf(tank)));
+        let sights = app.spawn((Viewer::default(), ChildOf(turret)));
+        app.update();
+        go(app.entity(tank));
+        let events = next_events(&mut app);
+        for (viewer, expected) in
+            [(tank, &[true, false][..]), (turret, expected), (sights, expected)]
+        {
+            let own = events.iter().filter(|event| (event.1, event.2) == (viewer, target));
+            assert_eq!(own.map(|event| event.0).collect::<Vec<_>>(), expected);
+        }
+    }
+}

@@ -98,6 +98,7 @@ fn a_wall_under_a_games_own_disabling_component_goes_when_it_is_despawned() {
     #[derive(Component)]
     struct Asleep;
 
+    start_threads();
     let mut app = App::new();
     app.world_mut().register_disabling_component::<Asleep>();
     app.add_plugins((MinimalPlugins, TransformPlugin, VisibilityPlugin));

@@ -4,6 +4,7 @@ use bevy::{
     diagnostic::{DiagnosticPath, DiagnosticsStore},
     ecs::component::Mutable,
     prelude::*,
+    tasks::{ComputeTaskPool, TaskPoolBuilder},
 };
 use bevy_visibility_2d::prelude::*;
 
@@ -17,7 +18,15 @@ pub fn app() -> App {
     app_with(VisibilityPlugin)
 }
 
+/// Gives the process as many threads to sweep on as `THREADS` says, or four.
+pub fn start_threads() {
+    let threads =
+        std::env::var("THREADS").map_or(4, |text| text.parse().expect("THREADS is a number"));
+    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+}
+
 pub fn app_with<M>(plugins: impl bevy::app::Plugins<M>) -> App {
+    start_threads();
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, TransformPlugin)).add_plugins(plugins);
     app
@@ -46,6 +55,14 @@ pub fn full_app() -> App {
 
 pub fn at(x: f32, y: f32) -> Transform {
     Transform::from_xyz(x, y, 0.0)
+}
+
+pub fn at_point(point: Vec2) -> Transform {
+    at(point.x, point.y)
+}
+
+pub fn turned(angle: f32) -> Transform {
+    Transform::from_rotation(Quat::from_rotation_z(angle))
 }
 
 /// A viewer bounded by a square of 20 about the origin.
@@ -79,6 +96,10 @@ pub trait Harness {
     /// The region as it stands.
     fn region(&self, viewer: Entity) -> &VisibleRegion {
         self.read(viewer)
+    }
+
+    fn sees(&self, viewer: Entity, target: Entity) -> bool {
+        self.read::<SeenTargets>(viewer).contains(&target)
     }
 
     /// A diagnostic's value for the last frame.

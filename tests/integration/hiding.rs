@@ -59,3 +59,29 @@ fn a_hidden_guards_cones_do_not_flash_when_it_spawns() {
     let cones = crate::cone_mesh::children(&mut app)[0];
     assert!(!app.read::<InheritedVisibility>(cones).get());
 }
+
+#[test]
+fn the_defaults_work_together() {
+    let mut app = showing_app();
+    app.spawn(Viewer::default());
+    let loot = [3., 7.].map(|x| app.spawn((HideWhenUnseen::default(), at(x, 0.))));
+    // Guards that are hidden from the player do not show him each other, or what they see.
+    let guards = [8., 9.]
+        .map(|x| app.spawn((HideWhenUnseen::default(), at(x, 0.), children![Viewer::default()])));
+    assert_eq!(
+        next_shown(&mut app, [loot[0], loot[1], guards[0], guards[1]]),
+        [true, false, false, false]
+    );
+}
+
+#[test]
+fn a_team_sees_its_own_and_its_members_eyes_see_for_it() {
+    let (mut app, team) = (showing_app(), SightTeam(3));
+    let lone = app.spawn((HideWhenUnseen(team), team, at(50., 0.)));
+    let eyes = || Viewer::default().with_range(2.);
+    let with_own_eyes = app.spawn((HideWhenUnseen(team), at(60., 0.), children![(eyes(), team)]));
+    let enemy = app.spawn((HideWhenUnseen(team), SightTeam(4), eyes(), at(70., 0.)));
+    app.spawn((team, at(80., 0.), children![eyes()]));
+    let loot = app.spawn((HideWhenUnseen(team), at(81., 0.)));
+    assert_eq!(next_shown(&mut app, [lone, with_own_eyes, enemy, loot]), [true, true, false, true]);
+}

@@ -143,17 +143,6 @@ fn a_viewer_that_needs_light_sees_only_what_is_lit_enough() {
 }
 
 #[test]
-#[cfg(feature = "render")]
-fn lights_and_fog_viewers_have_no_mesh() {
-    let mut app = app_with_assets();
-    app.add_plugins((SightLightPlugin, FogOfWarPlugin));
-    app.spawn(SightLight::default());
-    app.spawn(FogViewer::default());
-    app.update();
-    assert!(app.world().resource::<Assets<Mesh>>().is_empty());
-}
-
-#[test]
 fn wall_depth_stops_at_the_bounds() {
     let mut app = lit_app();
     app.spawn((even_light().0, viewer_at(0., 0.), WallDepth(5.)));

@@ -33,7 +33,7 @@ fn a_ray_gives_the_entity_point_normal_and_distance_and_takes_a_filter() {
         let hit = sight.cast_ray(ray, f32::INFINITY).unwrap();
         assert_eq!(
             (hit.owner, hit.point, hit.normal, hit.distance),
-            (near, vec2(5., 1.), Dir2::NEG_X, 4.)
+            (near, vec2(5f32.next_down(), 1.), Dir2::NEG_X, 4.)
         );
         assert_eq!(sight.cast_ray(ray, 3.9), None);
         for filter in

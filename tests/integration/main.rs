@@ -10,12 +10,17 @@ mod habits;
 mod harness;
 #[cfg(feature = "render")]
 mod hiding;
+mod hierarchy;
 mod light;
 mod line_of_sight;
+mod loading;
 mod logs;
+mod one_answer;
 #[cfg(feature = "render")]
 mod render;
+mod roles;
 mod rules;
+mod same_bits;
 #[cfg(all(feature = "render", feature = "serde"))]
 mod scenes;
 mod schedules;
@@ -25,9 +30,11 @@ mod soak;
 mod sources;
 mod stress;
 mod targets;
+mod units;
 #[path = "../../dev/walls_file.rs"]
 mod walls_file;
 mod walls_format;
+mod warnings;
 
 /// How many seeds to try: `count`, unless `SEEDS` asks for more.
 fn seeds(count: u64) -> u64 {

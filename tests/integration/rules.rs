@@ -1,4 +1,4 @@
-//! The ten rules of the manual, in a headless app.
+//! The first ten rules of the manual, in a headless app. The other four have a file each.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 

@@ -8,10 +8,6 @@ use bevy_visibility_2d::prelude::*;
 
 use crate::{harness::*, line_of_sight::ask};
 
-fn turned(angle: f32) -> Transform {
-    Transform::from_rotation(Quat::from_rotation_z(angle))
-}
-
 #[test]
 fn a_line_along_a_floor_stops_at_what_stands_on_it() {
     let floors: [fn(&mut App); 2] = [

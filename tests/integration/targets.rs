@@ -95,3 +95,45 @@ fn layers_say_who_looks_for_what_and_no_one_sees_itself() {
     assert_eq!(app.read::<SeenTargets>(first)[..], [second]);
     assert_eq!(app.read::<SeenBy>(loot)[..], [second]);
 }
+
+#[test]
+fn what_pokes_through_a_wall_does_not_give_a_target_away() {
+    let walls: [fn(&mut App, Entity); 4] = [
+        |app, _| _ = app.spawn(wall(-30., 30.)),
+        // With a crack that only rounding made.
+        |app, _| _ = [app.spawn(wall(-30., 0.)), app.spawn(wall(1e-6, 30.))],
+        |app, _| _ = app.spawn((OccluderShape::from(Rectangle::new(0.2, 60.)), at(5., 0.))),
+        |app, _| {
+            _ = app.spawn((
+                OccluderGrid::from_fn(uvec2(1, 99), vec2(0.2, 1.), |_| true),
+                at(4.9, -40.),
+            ))
+        },
+    ];
+    let shapes = [SightTarget::circle(2.), SightTarget::rectangle(4., 3.), SightTarget::outline()];
+    for (spawn_wall, shape) in walls.into_iter().flat_map(|wall| shapes.map(|shape| (wall, shape)))
+    {
+        for (x, shows) in [(6., false), (4., true)] {
+            for layers in [OccluderLayers::NONE, OccluderLayers::ALL] {
+                assert_eq!(
+                    is_seen((shape, square(4.), layers, at(x, 0.5)), spawn_wall),
+                    shows,
+                    "{shape:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_target_that_overlaps_a_wall_still_shows_round_its_end_through_glass_and_out_of_a_solid() {
+    for shape in [SightTarget::circle(2.), SightTarget::rectangle(4., 4.)] {
+        let target = (shape, at(6., 1.));
+        assert!(is_seen(target, |app, _| _ = app.spawn(wall(0., 30.))));
+        assert!(is_seen(target, |app, _| {
+            app.spawn((wall(-30., 30.), OccluderLayers::NONE));
+            app.spawn(OccluderShape::polyline([vec2(2., 0.), vec2(2., 0.5)]));
+        }));
+        assert!(is_seen(target, |app, _| _ = app.spawn((square(4.), at(7., 1.)))));
+    }
+}

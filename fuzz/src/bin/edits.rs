@@ -4,7 +4,7 @@
 
 use bevy::math::{Affine2, Rect};
 use bevy_visibility_2d::geometry::{Outline, ShapeId, Surface, WallIndex};
-use fuzz::{Bytes, check, scenes};
+use fuzz::{Bytes, check, check_agreement, scenes};
 
 const SHAPES: usize = 128;
 
@@ -43,5 +43,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let region = scenes::sweep(&index, &view);
     assert_eq!(region, scenes::sweep(&scene.index(), &view));
+    let ties = scene.walls().flat_map(|(_, a, b)| [a.midpoint(b), view.eye.lerp(b, 2.0)]);
+    check_agreement(&index, view.eye, ties.take(16));
+    drop(index);
     check(&scene, &view, &region);
 });

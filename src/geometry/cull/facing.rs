@@ -5,8 +5,8 @@ use core::hint::select_unpredictable;
 use bevy::math::{Rect, Vec2, Vec4};
 
 use crate::geometry::{
-    Blocks, Fill, Owner, WallIndex,
-    index::{Run, Shape, Winding},
+    Blocks, Fill, Owner,
+    index::{Run, Shape, WallStore, Winding},
 };
 
 /// Finding the eye's side of a boundary costs about as much as a few runs. Past this many
@@ -53,7 +53,7 @@ impl<O: Owner> Facing<O> {
 
     /// The side that the eye must be on, for a wall of this run to be seen.
     #[inline(always)]
-    pub fn of(&mut self, index: &WallIndex<O>, run: &Run, shape: &Shape<O>) -> Blocks {
+    pub fn of(&mut self, index: &WallStore<O>, run: &Run, shape: &Shape<O>) -> Blocks {
         if shape.surface.blocks != Blocks::Both {
             return shape.surface.blocks;
         }
@@ -76,7 +76,7 @@ impl<O: Owner> Facing<O> {
     }
 
     #[inline(never)]
-    fn find(&mut self, index: &WallIndex<O>, near: &Run, boundary: Boundary<O>) -> Blocks {
+    fn find(&mut self, index: &WallStore<O>, near: &Run, boundary: Boundary<O>) -> Blocks {
         let belongs = |run: &Run| {
             [Boundary::Shape(run.shape), Boundary::Owner(index.shapes[run.shape].surface.owner)]
                 .contains(&boundary)

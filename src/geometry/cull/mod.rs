@@ -15,14 +15,15 @@ mod sieve;
 mod survivors;
 mod walk;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 pub(crate) use self::survivors::{LINE_ERROR, PLACE_ERROR, PLACES, Survivor, Survivors};
 use self::{project::Lens, sieve::Sieve, walk::Walk};
 use super::{
-    Filter, Owner, View, WallIndex,
+    Filter, Owner, View,
     aperture::Aperture,
-    index::{Run, Shape, first_lanes},
+    index::{Run, Shape, WallStore, first_lanes},
+    simd::level,
 };
 
 /// The runs that are worked on together: few enough to stay in the nearest cache.
@@ -44,7 +45,7 @@ impl<O> Default for Cull<O> {
 /// What is being culled, and for whom.
 #[derive(Clone, Copy)]
 struct Scene<'a, O> {
-    index: &'a WallIndex<O>,
+    index: &'a WallStore<O>,
     view: &'a View,
     aperture: &'a Aperture<O>,
     filter: Filter<'a, O>,
@@ -64,7 +65,8 @@ impl<'a, O: Owner> Scene<'a, O> {
             move || {
                 let run = &self.index.runs[*batch.get(chosen.trailing_zeros() as usize)?];
                 chosen &= chosen - 1;
-                let underfoot = if self.aperture.is_on_wall() { self.underfoot(run) } else { 0 };
+                let underfoot =
+                    if self.aperture.incidence.is_on_wall() { self.underfoot(run) } else { 0 };
                 Some((run, &self.index.shapes[run.shape], first_lanes(run.walls) & !underfoot))
             },
         )
@@ -82,14 +84,14 @@ impl<O: Owner> Cull<O> {
     /// bounds.
     pub fn run(
         &mut self,
-        index: &WallIndex<O>,
+        index: &WallStore<O>,
         view: &View,
         aperture: &Aperture<O>,
         filter: Filter<O>,
     ) -> Survivors<'_, O> {
         let lens = Lens::new(view, index.typical_slack());
         let scene = Scene { index, view, aperture, filter, lens };
-        let (runs, depths) = dispatch!(Level::new(), simd => self.walk.run(simd, scene));
+        let (runs, depths) = dispatch!(level(), simd => self.walk.run(simd, scene));
         self.sieve.run(scene, runs, depths)
     }
 }

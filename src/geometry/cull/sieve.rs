@@ -3,7 +3,7 @@
 use core::hint::cold_path;
 
 use bevy::math::{Vec2, vec2};
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Simd, dispatch, prelude::*};
 
 use super::{
     BATCH, Scene, Survivor, Survivors,
@@ -16,6 +16,7 @@ use crate::geometry::{
     exact::orient,
     index::{Run, WIDTH, first_lanes, lanes, lanes_at_once},
     room::room,
+    simd::level,
 };
 
 /// A run as the eye sees it.
@@ -70,17 +71,19 @@ impl<O> Default for Sieve<O> {
 impl<O: Owner> Sieve<O> {
     /// Keeps the walls that face the eye and show, of these runs and of the bounds.
     pub fn run(&mut self, scene: Scene<O>, runs: &[u32], depths: &DepthBuffer) -> Survivors<'_, O> {
-        self.facing.reset(scene.view.eye, !scene.aperture.spokes().is_empty());
+        self.facing.reset(scene.view.eye, !scene.aperture.incidence.spokes().is_empty());
         self.counts = (0, 0);
         if let Some(corners) = scene.view.corners() {
             let run = Run::new(&corners, None, 0, None);
             let (lens, walls, side) = (scene.lens, first_lanes(run.walls), Blocks::Both);
-            dispatch!(Level::new(), simd => self.batch.add(simd, lens, &run, walls, side, (None, 0.0)));
+            dispatch!(level(), simd => self.batch.add(simd, lens, &run, walls, side, (None, 0.0)));
             self.sift(depths);
         }
+        let mut slack = 0.0f32;
         for batch in runs.chunks(BATCH) {
-            dispatch!(Level::new(), simd => for (run, shape, walls) in scene.admitted(batch) {
+            dispatch!(level(), simd => for (run, shape, walls) in scene.admitted(batch) {
                 let side = self.facing.of(scene.index, run, shape);
+                slack = slack.max(shape.slack);
                 let tag = (Some(shape.surface.owner), shape.slack);
                 self.batch.add(simd, scene.lens, run, walls, side, tag);
             });
@@ -91,12 +94,13 @@ impl<O: Owner> Sieve<O> {
             points: &self.points[..points],
             places: &self.places[..points],
             walls: &self.walls[..walls],
+            slack,
         }
     }
 
     /// Moves the walls that show from the batch to the survivors.
     fn sift(&mut self, depths: &DepthBuffer) {
-        dispatch!(Level::new(), simd => {
+        dispatch!(level(), simd => {
             self.batch.keep_shown(simd, depths);
             self.gather();
         });

@@ -41,4 +41,6 @@ pub(crate) struct Survivors<'a, O> {
     /// The place of each point: zero on the seam, and less than [`PLACES`] just short of it.
     pub places: &'a [i32],
     pub walls: &'a [Survivor<O>],
+    /// The greatest slack of any wall that may come within that of what is seen, even a hidden one.
+    pub slack: f32,
 }

@@ -1,10 +1,10 @@
 //! Walking the index along a line, nearest boxes first.
 
 use bevy::math::{DVec2, Vec2};
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
 
-use super::{Node, Run, Tree, WIDTH, WallIndex, first_lanes, lanes};
-use crate::geometry::{Filter, Owner};
+use super::{Node, Run, Tree, WIDTH, WallStore, first_lanes, lanes};
+use crate::geometry::{Filter, Owner, simd::level};
 
 /// Covers the rounding of the tests here, relative to the distance from the line's start.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;
@@ -102,7 +102,7 @@ impl Tree {
     }
 }
 
-impl<O: Owner> WallIndex<O> {
+impl<O: Owner> WallStore<O> {
     /// Visits each wall, as a run and a lane, that may come within its slack of the track before
     /// `limit`. A visit may return a shorter limit.
     pub(crate) fn along(
@@ -112,7 +112,7 @@ impl<O: Owner> WallIndex<O> {
         filter: Option<Filter<O>>,
         visit: &mut dyn FnMut(&Run, usize) -> Option<f64>,
     ) {
-        dispatch!(Level::new(), simd => self.tree.along(simd, track, limit as f32, #[inline(always)] |run| {
+        dispatch!(level(), simd => self.tree.along(simd, track, limit as f32, #[inline(always)] |run| {
             let run = &self.runs[run];
             let shape = &self.shapes[run.shape];
             let touched = track.touched(simd, run, shape.slack);

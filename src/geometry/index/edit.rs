@@ -1,9 +1,11 @@
-//! Changing the shapes in a [`WallIndex`].
+//! Changing the shapes in a [`WallIndex`](super::WallIndex).
+
+use std::sync::Arc;
 
 use bevy::math::{Rect, Vec2};
 
 use super::{
-    History, Run, Shape, ShapeId, Tree, Triangulation, WallIndex, run::RUN_WALLS,
+    History, Run, Shape, ShapeId, Tree, Triangulation, WallStore, run::RUN_WALLS,
     winding::simple_winding,
 };
 use crate::geometry::{
@@ -11,22 +13,53 @@ use crate::geometry::{
     wall::{is_usable, slack_at},
 };
 
-/// A batch of changes to a [`WallIndex`], which ends when it is dropped.
+/// A batch of changes to a [`WallIndex`](super::WallIndex), which ends when it is dropped.
 ///
 /// Walls may cross, touch, overlap or repeat. Those of no length are dropped. So are those with an
 /// end that is not finite or is past [`MAX_COORDINATE`](crate::geometry::MAX_COORDINATE), and what
 /// is left of their shape is then thin, since it has no inside.
-pub struct IndexEdit<'a, O>(pub(super) &'a mut WallIndex<O>);
+pub struct IndexEdit<'a, O> {
+    store: &'a mut Arc<WallStore<O>>,
+}
 
 impl<O> Drop for IndexEdit<'_, O> {
     fn drop(&mut self) {
-        trees(&mut self.0.tree, &mut self.0.triangulation).for_each(Tree::settle);
+        // If it is still shared, nothing has been changed.
+        if let Some(store) = Arc::get_mut(self.store) {
+            trees(&mut store.tree, &mut store.triangulation).for_each(Tree::settle);
+        }
     }
 }
 
-impl<O: Owner> IndexEdit<'_, O> {
+impl<'a, O: Owner> IndexEdit<'a, O> {
+    pub(super) fn new(store: &'a mut Arc<WallStore<O>>) -> Self {
+        Self { store }
+    }
+
     /// Adds a shape, given in world space.
     pub fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
+        Arc::make_mut(self.store).insert(outline, surface)
+    }
+
+    /// Moves or reshapes a shape.
+    pub fn replace(&mut self, shape: &ShapeId, outline: &Outline, surface: Surface<O>) {
+        Arc::make_mut(self.store).replace(shape, outline, surface);
+    }
+
+    /// Removes a shape.
+    pub fn remove(&mut self, shape: ShapeId) {
+        Arc::make_mut(self.store).remove(shape);
+    }
+
+    /// Boxes that together hold the walls of a shape and their slack.
+    pub(crate) fn boxes(&self, shape: &ShapeId) -> impl Iterator<Item = Rect> {
+        let slack = self.store.shapes[shape.0].slack;
+        self.store.runs_of(shape.0).map(move |run| run.bounds(slack))
+    }
+}
+
+impl<O: Owner> WallStore<O> {
+    fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
         let empty = Shape {
             surface,
             fill: Fill::None,
@@ -36,15 +69,14 @@ impl<O: Owner> IndexEdit<'_, O> {
             history: History::Moved,
             first_run: None,
         };
-        let shape = ShapeId(self.0.shapes.insert(empty));
-        self.0.slacks.0 += 1;
+        let shape = ShapeId(self.shapes.insert(empty));
+        self.slacks.0 += 1;
         self.replace(&shape, outline, surface);
-        self.0.shapes[shape.0].history = History::Inserted;
+        self.shapes[shape.0].history = History::Inserted;
         shape
     }
 
-    /// Moves or reshapes a shape.
-    pub fn replace(&mut self, shape: &ShapeId, outline: &Outline, surface: Surface<O>) {
+    fn replace(&mut self, shape: &ShapeId, outline: &Outline, surface: Surface<O>) {
         let usable = outline.points().iter().filter(|point| is_usable(**point));
         let is_whole = usable.clone().count() == outline.points().len();
         let magnitude =
@@ -59,12 +91,12 @@ impl<O: Owner> IndexEdit<'_, O> {
             history: History::Moved,
             first_run: None,
         };
-        self.0.slacks.1 += u64::from(new.slack.to_bits());
-        let old = core::mem::replace(&mut self.0.shapes[shape.0], new);
-        self.0.slacks.1 -= u64::from(old.slack.to_bits());
+        self.slacks.1 += u64::from(new.slack.to_bits());
+        let old = core::mem::replace(&mut self.shapes[shape.0], new);
+        self.slacks.1 -= u64::from(old.slack.to_bits());
         let mut spare = self.reverse_runs(old.first_run);
 
-        let mut path = core::mem::take(&mut self.0.path);
+        let mut path = core::mem::take(&mut self.path);
         for points in outline.paths().flat_map(|points| points.split(|point| !is_usable(*point))) {
             path.clear();
             // Adding zero turns -0 into 0, so that equal points have equal bits.
@@ -74,28 +106,21 @@ impl<O: Owner> IndexEdit<'_, O> {
                 self.add_path(shape.0, &path, &mut spare);
             }
         }
-        self.0.path = path;
+        self.path = path;
         self.release_runs(spare);
     }
 
-    /// Boxes that together hold the walls of a shape and their slack.
-    pub(crate) fn boxes(&self, shape: &ShapeId) -> impl Iterator<Item = Rect> {
-        let slack = self.0.shapes[shape.0].slack;
-        self.0.runs_of(shape.0).map(move |run| run.bounds(slack))
-    }
-
-    /// Removes a shape.
-    pub fn remove(&mut self, shape: ShapeId) {
-        self.replace(&shape, &Outline::default(), self.0.shapes[shape.0].surface);
-        self.0.slacks.0 -= 1;
-        self.0.slacks.1 -= u64::from(self.0.shapes[shape.0].slack.to_bits());
-        self.0.shapes.release(shape.0);
+    fn remove(&mut self, shape: ShapeId) {
+        self.replace(&shape, &Outline::default(), self.shapes[shape.0].surface);
+        self.slacks.0 -= 1;
+        self.slacks.1 -= u64::from(self.shapes[shape.0].slack.to_bits());
+        self.shapes.release(shape.0);
     }
 
     /// Cuts a path into runs of even length. They take over the `spare` runs, and with them their
     /// places in the tree, which is what makes moving a shape cheap.
     fn add_path(&mut self, id: u32, path: &[Vec2], spare: &mut Option<u32>) {
-        let WallIndex { tree, triangulation, runs, shapes, .. } = &mut *self.0;
+        let Self { tree, triangulation, runs, shapes, .. } = self;
         let shape = &mut shapes[id];
         let winding =
             if shape.surface.blocks == Blocks::Both { simple_winding(path) } else { None };
@@ -123,16 +148,16 @@ impl<O: Owner> IndexEdit<'_, O> {
     fn reverse_runs(&mut self, mut next: Option<u32>) -> Option<u32> {
         let mut reversed = None;
         while let Some(run) = next {
-            next = core::mem::replace(&mut self.0.runs[run].next, reversed.replace(run));
+            next = core::mem::replace(&mut self.runs[run].next, reversed.replace(run));
         }
         reversed
     }
 
     fn release_runs(&mut self, mut next: Option<u32>) {
         while let Some(run) = next {
-            next = self.0.runs[run].next;
-            trees(&mut self.0.tree, &mut self.0.triangulation).for_each(|tree| tree.remove(run));
-            self.0.runs.release(run);
+            next = self.runs[run].next;
+            trees(&mut self.tree, &mut self.triangulation).for_each(|tree| tree.remove(run));
+            self.runs.release(run);
         }
     }
 }

@@ -6,7 +6,7 @@
 use bevy::math::{DVec2, Rect, Vec2, primitives::Segment2d};
 use smallvec::SmallVec;
 
-use super::{Run, Track, WallIndex, run::RUN_WALLS};
+use super::{Run, Track, WallStore, run::RUN_WALLS};
 use crate::geometry::{
     Intersection, Owner,
     exact::{orient, same_side},
@@ -79,7 +79,7 @@ fn may_touch_itself(path: &[Vec2]) -> bool {
     })
 }
 
-impl<O: Owner> WallIndex<O> {
+impl<O: Owner> WallStore<O> {
     /// Whether `eye` is on the left of the boundary that `near` is part of, or `None` if it is on
     /// it. `belongs` picks the boundary's runs, which must never cross.
     pub(crate) fn is_left_of(
@@ -97,11 +97,12 @@ impl<O: Owner> WallIndex<O> {
             let other = self.wall(run, lane);
             let straddles =
                 || (orient(eye, goal, other.a) > 0.0) != (orient(eye, goal, other.b) > 0.0);
-            if belongs(run) && other != wall && straddles() {
+            if belongs(run) && other.holds(eye) {
+                is_left = None;
+            } else if belongs(run) && other != wall && straddles() {
                 let [start, end] = [eye, goal].map(|point| orient(other.a, other.b, point));
                 if !same_side(start, end) {
-                    is_left =
-                        is_left.filter(|_| start != 0.0 && end != 0.0).map(|is_left| !is_left);
+                    is_left = is_left.filter(|_| end != 0.0).map(|is_left| !is_left);
                 }
             }
             None

@@ -1,12 +1,13 @@
 //! The boundary of many solid pieces, such as the triangles of a mesh.
 
 use bevy::math::{DVec2, Rect, Vec2};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::{Fill, Outline};
 use crate::geometry::{
     exact::orient,
     index::{Track, Tree},
+    simd::level,
     wall::{is_usable, nearest_on, slack_at},
 };
 
@@ -70,7 +71,7 @@ fn stitch(edges: &[[Vec2; 2]]) -> Vec<[Vec2; 2]> {
         .collect();
     let corners_on = |a: DVec2, b: DVec2| {
         let (track, mut found) = (Track::new(a, (b - a).normalize_or(DVec2::X), 0.0), Vec::new());
-        dispatch!(Level::new(), simd => tree.along(simd, &track, a.distance(b) as f32, |id| {
+        dispatch!(level(), simd => tree.along(simd, &track, a.distance(b) as f32, |id| {
             let corner = corners[id as usize];
             found.extend((nearest_on(a, b, corner).distance(corner) <= f64::from(tolerance)).then_some(corner));
             None

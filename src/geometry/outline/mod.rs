@@ -16,6 +16,8 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
+use super::wall::winding_about;
+
 /// Which side of an [`Outline`] is solid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[type_path = "bevy_visibility_2d::geometry::outline"]
@@ -137,6 +139,14 @@ impl Outline {
     /// Whether each of its paths ends where it began.
     pub(crate) fn is_closed(&self) -> bool {
         self.paths().all(|path| path.first() == path.last())
+    }
+
+    /// Whether it is closed and filled, and a point is on its solid side.
+    pub(crate) fn encloses(&self, point: Vec2) -> bool {
+        let walls = self.paths().flat_map(|path| path.array_windows());
+        let windings =
+            walls.map(|[a, b]| winding_about(point.as_dvec2(), a.as_dvec2(), b.as_dvec2()));
+        self.is_closed() && self.fill.is_solid(windings.sum())
     }
 
     /// The points of all paths.

@@ -4,7 +4,10 @@ use core::f64::consts::TAU;
 
 use bevy::math::{DVec2, Vec2};
 
-use crate::geometry::turn::FULL_TURN;
+use crate::geometry::{
+    trigonometry::{angle_between, unit_at},
+    turn::FULL_TURN,
+};
 
 /// The steps in a whole turn, for looking cones up. One is far less than `f32` can tell apart.
 pub(crate) const STEPS: u32 = 1 << 30;
@@ -76,10 +79,19 @@ impl<O: Copy> Cone<O> {
     }
 
     pub(crate) fn precise_angle(&self) -> f64 {
-        let angle = self.first.perp_dot(self.last).atan2(self.first.dot(self.last));
+        let angle = angle_between(self.first, self.last);
         // The corners cannot tell no turn from a whole one, but the steps can.
         let roughly = f64::from(self.to - self.from) / f64::from(STEPS) * TAU;
         (angle + TAU * ((roughly - angle) / TAU).round()).max(0.0)
+    }
+
+    /// Ends it at `distance`, as though a wall of `owner` stood there.
+    pub(crate) fn cut_off(&mut self, distance: f64, owner: O, slack: f32) {
+        let [first, last] = [self.first, self.last].map(|corner| match self.end {
+            ConeEnd::Open => corner * distance,
+            _ => corner.clamp_length_max(distance),
+        });
+        *self = Self { first, last, slack, end: ConeEnd::Wall(owner), ..*self };
     }
 
     pub(crate) fn is_triangle(&self) -> bool {
@@ -135,7 +147,7 @@ impl<O: Copy> Cone<O> {
         if !self.is_triangle() {
             let angle = self.precise_angle();
             parts = (angle / f64::from(max_angle).max(FINEST)).ceil().max(1.0) as usize;
-            step = DVec2::from_angle(angle / parts as f64);
+            step = unit_at(angle / parts as f64);
         }
         let points =
             core::iter::successors(Some(self.first), move |point| Some(step.rotate(*point)));

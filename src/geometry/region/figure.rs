@@ -12,26 +12,29 @@ use bevy::math::{
     vec2,
 };
 
-use super::{Cone, ConeEnd, Region, STEPS, step};
+use super::{Cone, ConeEnd, Region, STEPS, Screens, step};
 use crate::geometry::{
-    Fill, Outline,
+    Fill, Outline, Owner,
     turn::{silhouette, turn},
     wall::{nearest_on, winding_about},
 };
 
-impl<O: Copy> Region<O> {
+impl<O: Owner> Region<O> {
     /// Whether any part of a circle in world space is seen.
     pub fn overlaps_circle(&self, center: Vec2, circle: Circle) -> bool {
-        if self.contains(center) {
-            return true;
-        }
+        self.contains(center) || self.overlaps_rim(center, circle)
+    }
+
+    /// The same, for a circle whose centre is known not to be seen.
+    pub(crate) fn overlaps_rim(&self, center: Vec2, circle: Circle) -> bool {
         let (center, radius) = (self.offset(center), f64::from(circle.radius));
         let area = [center - radius, center + radius];
         center.is_finite()
             && radius > 0.0
-            && self
-                .cones_facing(area)
-                .any(|cone| cone.distance_to(center) < radius - f64::from(cone.slack))
+            && self.cones_facing(area).any(|cone| {
+                cone.distance_to(center) < radius - f64::from(cone.slack)
+                    && self.shows(cone, center.length())
+            })
     }
 
     /// Whether any part of a rectangle in world space is seen. `place` is its centre, with a
@@ -54,6 +57,16 @@ impl<O: Copy> Region<O> {
         fill: Fill,
         paths: impl IntoIterator<Item = impl AsRef<[Vec2]>>,
     ) -> bool {
+        self.overlaps_past(&Screens::default(), fill, paths)
+    }
+
+    /// Whether any part of some paths is seen that `screens` do not hide from the paths' origin.
+    pub(crate) fn overlaps_past(
+        &self,
+        screens: &Screens,
+        fill: Fill,
+        paths: impl IntoIterator<Item = impl AsRef<[Vec2]>>,
+    ) -> bool {
         let mut winding = 0;
         for path in paths {
             for ends in path.as_ref().array_windows() {
@@ -61,20 +74,24 @@ impl<O: Copy> Region<O> {
                 if !(a + b).is_finite() {
                     return false;
                 }
-                if self.overlaps_segment(a, b) {
+                if self.overlaps_segment(a, b)
+                    && (screens.is_empty()
+                        || screens.open_parts(a, b).any(|[a, b]| self.overlaps_segment(a, b)))
+                {
                     return true;
                 }
                 winding += winding_about(DVec2::ZERO, a, b);
             }
         }
-        fill.is_solid(winding) && !self.is_empty()
+        fill.is_solid(winding) && !self.is_empty() && !screens.hide(DVec2::ZERO)
     }
 
     /// The ends are relative to the eye.
     fn overlaps_segment(&self, a: DVec2, b: DVec2) -> bool {
         let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
+        let clears = |cone: &Cone<O>, point| cone.clears(point) && self.shows(cone, point.length());
         let holds = |point: DVec2| {
-            point != DVec2::ZERO && self.cones_toward(point).any(|cone| cone.clears(point))
+            point != DVec2::ZERO && self.cones_toward(point).any(|cone| clears(cone, point))
         };
         if a.perp_dot(b) == 0.0 && a.dot(b) <= 0.0 {
             // It passes through the eye, so it is seen if any way along it is open.
@@ -95,7 +112,7 @@ impl<O: Copy> Region<O> {
             shares_directions
                 && [first, last, nearest_on(first, last, DVec2::ZERO)]
                     .into_iter()
-                    .any(|point| cone.clears(point))
+                    .any(|point| clears(cone, point))
         })
     }
 
@@ -121,10 +138,10 @@ impl<O: Copy> Region<O> {
 impl<O: Copy> Cone<O> {
     /// Whether a point between its sides is short of its end by more than the slack.
     fn clears(&self, point: DVec2) -> bool {
-        let end = self.last - self.first;
+        let (end, slack) = (self.last - self.first, f64::from(self.slack));
         let height = end.perp_dot(point - self.first);
         let is_clear_of_wall =
-            height > 0.0 && height * height > f64::from(self.slack).powi(2) * end.length_squared();
+            height > 0.0 && height * height > slack * slack * end.length_squared();
         point.length_squared() < self.reach_squared() && (!self.is_triangle() || is_clear_of_wall)
     }
 

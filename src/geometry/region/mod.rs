@@ -2,37 +2,81 @@
 
 mod cone;
 mod figure;
-
-use core::f32::consts::TAU;
+mod point;
+mod polygon;
+mod screens;
 
 use bevy::math::{DVec2, Rect, Vec2};
 
 pub use self::cone::{Cone, ConeEnd};
-pub(crate) use self::cone::{STEPS, step};
-use super::turn::turn;
-
-/// The angle between points of an arc in [`Region::outline`]. Each chord then stays within a
-/// thousandth of the radius from the arc.
-const OUTLINE_ANGLE: f32 = TAU / 72.0;
+use self::point::WallsLink;
+pub(crate) use self::{
+    cone::{STEPS, step},
+    point::Doubt,
+    screens::Screens,
+};
+use super::{Filter, Owner, View, turn::turn};
 
 /// All that is seen from one point: a fan of [`Cone`]s, counter-clockwise.
 ///
 /// It is stored relative to the view point, so it is as precise far from the origin as near it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Region<O> {
-    pub(crate) eye: Vec2,
+    /// The view's, unless that is not finite.
+    eye: Vec2,
+    view: View,
+    /// The two parts of the filter.
+    layers: u32,
+    ignored: Vec<O>,
+    link: WallsLink<O>,
+    pub(crate) doubt: Doubt,
     pub(crate) cones: Vec<Cone<O>>,
     /// Whether the eye is on the edge of a filled shape, which hides without ending any cone.
     pub(crate) stands_on_wall: bool,
 }
 
+/// Nothing is seen: its view has no range.
 impl<O> Default for Region<O> {
     fn default() -> Self {
-        Self { eye: Vec2::ZERO, cones: Vec::new(), stands_on_wall: false }
+        Self {
+            eye: Vec2::ZERO,
+            view: View { range: 0.0, ..View::default() },
+            layers: u32::MAX,
+            ignored: Vec::new(),
+            link: WallsLink::default(),
+            doubt: Doubt::default(),
+            cones: Vec::new(),
+            stands_on_wall: false,
+        }
     }
 }
 
-impl<O: Copy> Region<O> {
+/// Regions are equal when they have the same eye and the same cones.
+impl<O: PartialEq> PartialEq for Region<O> {
+    fn eq(&self, other: &Self) -> bool {
+        self.eye == other.eye && self.cones == other.cones
+    }
+}
+
+impl<O: Owner> Region<O> {
+    /// The view that it was swept from.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The filter that chose the walls which it was swept among.
+    pub fn filter(&self) -> Filter<'_, O> {
+        Filter::default().with_layers(self.layers).with_ignored(&self.ignored)
+    }
+
+    /// Leaves it empty, ready for the cones of a view.
+    pub(crate) fn restart(&mut self, view: &View, filter: Filter<O>) {
+        self.eye = if view.eye.is_finite() { view.eye } else { Vec2::ZERO };
+        (self.view, self.layers) = (*view, filter.layers());
+        filter.ignored().clone_into(&mut self.ignored);
+        (self.doubt, self.stands_on_wall) = Default::default();
+        self.cones.clear();
+    }
     /// The view point, in world space.
     pub fn eye(&self) -> Vec2 {
         self.eye
@@ -53,34 +97,6 @@ impl<O: Copy> Region<O> {
         self.cones.iter().fold(0.0, |sum, cone| sum + cone.area()) as f32
     }
 
-    /// Whether a point in world space is seen, in O(log n). The region's edge belongs to it.
-    pub fn contains(&self, point: Vec2) -> bool {
-        if point == self.eye || !point.is_finite() {
-            return point == self.eye && !self.is_empty();
-        }
-        let offset = self.offset(point);
-        self.cones_toward(offset).any(|cone| cone.reaches(offset))
-    }
-
-    /// The corners of the region in world space, counter-clockwise, as one closed polygon.
-    ///
-    /// It passes through the view point wherever some directions are not seen. Arcs become chords
-    /// of five degrees, and open cones are cut off at the distance `horizon`.
-    pub fn outline(&self, horizon: f32) -> Vec<Vec2> {
-        let mut points = Vec::with_capacity(2 * self.cones.len());
-        for (previous, cone) in self.neighbours() {
-            if previous.is_none() {
-                points.push(self.eye);
-            }
-            points.extend(cone.rim(OUTLINE_ANGLE, horizon).map(|offset| self.eye + offset));
-        }
-        points.dedup();
-        if points.len() > 1 && points.first() == points.last() {
-            points.pop();
-        }
-        points
-    }
-
     /// A box in world space that holds the region. It is infinite if a cone is open.
     pub fn bounds(&self) -> Rect {
         let (mut min, mut max) = (DVec2::ZERO, DVec2::ZERO);
@@ -96,10 +112,7 @@ impl<O: Copy> Region<O> {
     }
 
     /// The owners of the walls that are seen, in order, each once.
-    pub fn owners(&self) -> Vec<O>
-    where
-        O: Ord,
-    {
+    pub fn owners(&self) -> Vec<O> {
         let mut owners: Vec<_> = self.cones.iter().filter_map(Cone::owner).collect();
         owners.sort_unstable();
         owners.dedup();
@@ -107,10 +120,7 @@ impl<O: Copy> Region<O> {
     }
 
     /// Whether it might see more of a box in world space, were it not for these owners' walls.
-    pub(crate) fn may_be_stopped_by(&self, owners: &[O], area: Rect) -> bool
-    where
-        O: PartialEq,
-    {
+    pub(crate) fn may_be_stopped_by(&self, owners: &[O], area: Rect) -> bool {
         let mut facing = self.cones_facing([area.min, area.max].map(|corner| self.offset(corner)));
         self.stands_on_wall
             || facing.any(|cone| cone.owner().is_some_and(|owner| owners.contains(&owner)))

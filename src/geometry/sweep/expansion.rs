@@ -20,8 +20,8 @@ use bevy::math::{DVec2, Vec2};
 
 use super::front::{Front, Stretch};
 use crate::geometry::{
-    Filter, Owner, View, WallIndex,
-    index::{History, Link, Portal, Triangulation},
+    Filter, Owner, View,
+    index::{History, Link, Portal, Triangulation, WallStore},
     region::{STEPS, step},
     room::room,
     turn::turn,
@@ -104,7 +104,7 @@ impl Expansion {
     pub fn run<O: Owner>(
         &mut self,
         triangles: &Triangulation,
-        index: &WallIndex<O>,
+        index: &WallStore<O>,
         view: &View,
         filter: Filter<O>,
         fronts: &mut Vec<Front<O>>,
@@ -164,7 +164,7 @@ fn enter<'a>(
     for &(beam, link) in moving {
         let Portal { apex, exits } = *triangles.portal(link);
         let is_far =
-            view.range < f32::INFINITY && apex.distance_squared(view.eye) > view.range.powi(2);
+            view.range < f32::INFINITY && apex.distance_squared(view.eye) > view.range * view.range;
         if !(is_far && is_beyond(triangles.side(link).0, view)) {
             entries[count] = Entry { beam, angle: angle(apex, view.eye.as_dvec2()), apex, exits };
             count += 1;
@@ -212,7 +212,7 @@ fn leave(
 fn read<O: Owner>(
     beams: &[Beam],
     triangles: &Triangulation,
-    index: &WallIndex<O>,
+    index: &WallStore<O>,
     view: &View,
     filter: Filter<O>,
     fronts: &mut Vec<Front<O>>,

@@ -3,14 +3,14 @@
 use core::hint::cold_path;
 
 use bevy::math::DVec2;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 
 use super::{
     corners::Corner,
     front::{Front, Stretch},
     pieces::{FINEST_TURN, Fronts, Piece},
 };
-use crate::geometry::{Cone, ConeEnd, Owner, View, aperture::Wedge, region::step};
+use crate::geometry::{Cone, ConeEnd, Owner, View, aperture::Wedge, region::step, simd::level};
 
 /// The buffer between fronts and cones.
 #[derive(Clone, Debug, Default)]
@@ -33,11 +33,11 @@ impl Fan {
         cones.reserve(fronts.list.len());
         let writer = Writer { cones, range: fronts.range, reached: Corner::at(DVec2::X), step: 0 };
         match windows {
-            None => dispatch!(Level::new(), simd => write_all_round(simd, fronts, writer)),
+            None => dispatch!(level(), simd => write_all_round(simd, fronts, writer)),
             Some(windows) => {
                 self.pieces.clear();
                 let keep = |piece, _: &_| self.pieces.push(piece);
-                dispatch!(Level::new(), simd => fronts.for_each_piece(simd, keep));
+                dispatch!(level(), simd => fronts.for_each_piece(simd, keep));
                 self.write_windows(fronts, windows, writer);
             }
         }

@@ -7,6 +7,7 @@
 //! ```
 
 mod corners;
+mod cracks;
 mod disputes;
 mod envelope;
 mod expansion;
@@ -22,10 +23,11 @@ mod soak;
 mod stops;
 mod wedges;
 
-use bevy::math::{DVec2, Rect};
-use fearless_simd::{Level, dispatch};
+use bevy::math::Rect;
+use fearless_simd::dispatch;
 
 use self::{
+    cracks::Probe,
     envelope::Envelope,
     expansion::Expansion,
     fan::Fan,
@@ -33,12 +35,13 @@ use self::{
     quick::Quick,
 };
 use super::{
-    Filter, Owner, Region, View, WallIndex, aperture::Aperture, cull::Cull, sight::Sight,
-    wall::Wall,
+    Filter, Owner, Region, View, WallIndex, aperture::Aperture, cull::Cull, index::WallStore,
+    region::Doubt, simd::level, wall::Wall,
 };
 
-/// One bridge nearly always shuts a whole sliver. This bounds the work where many cracks line up.
-const MAX_BRIDGING_ROUNDS: usize = 16;
+/// One bridge nearly always shuts a whole sliver. This bounds the work where many cracks line up:
+/// what still leaks after so many rounds is cut off whole.
+pub(super) const MAX_BRIDGING_ROUNDS: usize = 16;
 
 /// Sweeps a [`WallIndex`], and keeps its buffers so that later sweeps allocate nothing.
 ///
@@ -66,6 +69,8 @@ pub struct Sweeper<O> {
     fronts: Vec<Front<O>>,
     fan: Fan,
     bridges: Vec<Wall<O>>,
+    /// The cones that pass a crack, each with the bridge over that and its distance.
+    leaks: Vec<(usize, Wall<O>, f64)>,
 }
 
 impl<O> Default for Sweeper<O> {
@@ -79,6 +84,7 @@ impl<O> Default for Sweeper<O> {
             fronts: Vec::new(),
             fan: Fan::default(),
             bridges: Vec::new(),
+            leaks: Vec::new(),
         }
     }
 }
@@ -116,42 +122,49 @@ impl<O: Owner> Sweeper<O> {
         focus: Option<Rect>,
         region: &mut Region<O>,
     ) -> Route {
+        region.link_to(walls);
+        let walls = walls.shared();
         if !self.aim(walls, view, filter, focus, region) {
             return Route::Long;
         }
-        let route = if !view.is_plain() || focus.is_some() || self.aperture.is_on_wall() {
+        let route = if !view.is_plain() || focus.is_some() || self.aperture.incidence.is_on_wall() {
             Route::Long
         } else if self.take_short_cut(walls, view, filter, region) {
             Route::ShortCut
         } else {
             Route::Missed
         };
-        if route != Route::ShortCut {
-            let survivors = self.cull.run(walls, view, &self.aperture, filter);
-            self.quick.sweep(view.eye, survivors, &mut self.exact, &mut self.fronts);
-            self.spread(view, region);
-        }
-        self.shut_cracks(walls, view, filter, region);
+        let slack = match &walls.triangulation {
+            Some(triangles) if route == Route::ShortCut => triangles.slack,
+            _ => {
+                let survivors = self.cull.run(walls, view, &self.aperture, filter);
+                let slack = survivors.slack;
+                self.quick.sweep(view.eye, survivors, &mut self.exact, &mut self.fronts);
+                self.spread(view, region);
+                slack
+            }
+        };
+        region.doubt =
+            Doubt::new(view.eye, slack.max(self.aperture.slack), self.aperture.clearance);
+        self.shut_cracks(walls, region, MAX_BRIDGING_ROUNDS);
         route
     }
 
     /// Starts a sweep with an empty region, and says whether anything can be seen.
     fn aim(
         &mut self,
-        walls: &WallIndex<O>,
+        walls: &WallStore<O>,
         view: &View,
         filter: Filter<O>,
         focus: Option<Rect>,
         region: &mut Region<O>,
     ) -> bool {
-        region.cones.clear();
-        region.stands_on_wall = false;
-        region.eye = if view.eye.is_finite() { view.eye } else { Default::default() };
+        region.restart(view, filter);
         if view.fault().is_some() {
             return false;
         }
-        self.aperture.aim(walls, view, focus, filter, |_| true);
-        region.stands_on_wall = !self.aperture.spokes().is_empty();
+        self.aperture.aim(walls, view, focus, filter);
+        region.stands_on_wall = !self.aperture.incidence.spokes().is_empty();
         self.aperture.windows().is_none_or(|windows| !windows.is_empty())
     }
 
@@ -159,15 +172,14 @@ impl<O: Owner> Sweeper<O> {
     /// region holds rubbish.
     fn take_short_cut(
         &mut self,
-        walls: &WallIndex<O>,
+        walls: &WallStore<O>,
         view: &View,
         filter: Filter<O>,
         region: &mut Region<O>,
     ) -> bool {
         let Some(triangles) = &walls.triangulation else { return false };
         let Self { expansion, fronts, .. } = self;
-        let level = Level::new();
-        if dispatch!(level, _simd => expansion.run(triangles, walls, view, filter, fronts))
+        if dispatch!(level(), _simd => expansion.run(triangles, walls, view, filter, fronts))
             .is_none()
         {
             return false;
@@ -198,43 +210,41 @@ impl<O: Owner> Sweeper<O> {
         self.fan.spread(view, &mut self.fronts, self.aperture.windows(), &mut region.cones);
     }
 
-    /// Sweeps again with bridges, for as long as sight finds cracks.
-    fn shut_cracks(
-        &mut self,
-        walls: &WallIndex<O>,
-        view: &View,
-        filter: Filter<O>,
-        region: &mut Region<O>,
-    ) {
+    /// Sweeps again with bridges, for as long as sight finds cracks and `rounds` allows.
+    fn shut_cracks(&mut self, walls: &WallStore<O>, region: &mut Region<O>, rounds: usize) {
+        let view = *region.view();
         self.bridges.clear();
-        for _ in 0..MAX_BRIDGING_ROUNDS {
-            let known = self.bridges.len();
-            self.find_bridges(walls, filter, region);
-            if self.bridges.len() == known {
+        for _ in 0..rounds {
+            self.find_leaks(walls, region);
+            if self.leaks.is_empty() {
                 return;
             }
             self.exact.reset(view.eye.as_dvec2());
             self.fronts.iter().for_each(|front| self.exact.add(front.wall));
-            self.bridges[known..].iter().for_each(|&bridge| self.exact.add(bridge.into()));
+            for &(_, bridge, _) in &self.leaks {
+                self.bridges.push(bridge);
+                self.exact.add(bridge.into());
+            }
             self.sweep_exactly();
-            self.spread(view, region);
+            self.spread(&view, region);
+        }
+        self.find_leaks(walls, region);
+        for &(cone, bridge, distance) in &self.leaks {
+            region.cones[cone].cut_off(distance, bridge.owner, bridge.slack as f32);
         }
     }
 
-    /// Adds a bridge over each crack that the region has slipped through.
-    fn find_bridges(&mut self, index: &WallIndex<O>, filter: Filter<O>, region: &Region<O>) {
-        let eye = region.eye.as_dvec2();
-        let sight = Sight { index, filter, eye, target: None, footing: Some(&[&self.aperture]) };
-        let underfoot =
-            self.aperture.spokes().iter().fold(0.0, |most, spoke| spoke.wall.slack.max(most));
-        let known = self.bridges.len();
-        let probe = |direction: DVec2, reach: f64| {
-            let step = direction.length().max(eye.abs().max_element());
-            let stop = sight.first_stop(eye, eye + direction.normalize() * step, reach / step);
-            let bridge = stop.ok().flatten().filter(|stop| stop.is_bridge).map(|stop| stop.wall);
-            self.bridges.extend(bridge.filter(|bridge| !self.bridges[..known].contains(bridge)));
+    /// Lists the cracks that the region has slipped through, and that have no bridge yet.
+    fn find_leaks(&mut self, walls: &WallStore<O>, region: &Region<O>) {
+        let (eye, spokes) = (region.eye().as_dvec2(), self.aperture.incidence.spokes());
+        let probe = Probe { walls, filter: region.filter(), eye, spokes, known: &self.bridges };
+        self.leaks.clear();
+        let test = |cone: usize, direction| {
+            let reach = region.cones[cone].reach_squared().sqrt();
+            let found = probe.first_bridge(direction, reach);
+            self.leaks.extend(found.map(|(bridge, distance)| (cone, bridge, distance)));
         };
-        dispatch!(Level::new(), simd => slivers::find(simd, region, underfoot, probe));
+        dispatch!(level(), simd => slivers::find(simd, region, &self.aperture, test));
     }
 }
 
@@ -247,8 +257,10 @@ impl<O: Owner> Sweeper<O> {
         walls: &WallIndex<O>,
         shapes: u32,
         view: &View,
+        rounds: usize,
         region: &mut Region<O>,
     ) {
+        let walls = walls.shared();
         if self.aim(walls, view, Filter::default(), None, region) {
             let eye = view.eye.as_dvec2();
             self.restart_exactly(view);
@@ -259,7 +271,7 @@ impl<O: Owner> Sweeper<O> {
             }
             self.sweep_exactly();
             self.spread(view, region);
-            self.shut_cracks(walls, view, Filter::default(), region);
+            self.shut_cracks(walls, region, rounds);
         }
     }
 }

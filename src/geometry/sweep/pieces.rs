@@ -3,13 +3,13 @@
 use core::hint::cold_path;
 
 use bevy::math::DVec2;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 
 use super::{
     corners::{Corner, corners},
     front::{Front, Stretch},
 };
-use crate::geometry::{Owner, View, turn::FULL_TURN};
+use crate::geometry::{Owner, View, simd::level, turn::FULL_TURN};
 
 /// What spans less of a turn than this is below what `f64` can aim a ray through. It is
 /// dropped, and so is not seen.
@@ -47,7 +47,7 @@ impl<'a, O: Owner> Fronts<'a, O> {
             && list
                 .last()
                 .is_some_and(|last| last.wall.ends[0].y < eye.y && last.wall.ends[1].y > eye.y)
-            && dispatch!(Level::new(), simd => fronts.piece(simd, list.len() - 1))
+            && dispatch!(level(), simd => fronts.piece(simd, list.len() - 1))
                 .is_some_and(|piece| piece.first.turn >= FULL_TURN);
         if wraps_early {
             list.rotate_right(1);

@@ -4,7 +4,7 @@
 //! nearly every wedge. The few that are disputed go to the exact sweep, one at a time.
 
 use bevy::math::Vec2;
-use fearless_simd::{Level, Simd, dispatch, i32x8, prelude::*};
+use fearless_simd::{Simd, dispatch, i32x8, prelude::*};
 
 use super::{
     disputes::Disputes,
@@ -18,6 +18,7 @@ use crate::geometry::{
     cull::{Survivor, Survivors},
     index::{WIDTH, lanes_at_once},
     room::room,
+    simd::level,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -47,10 +48,11 @@ impl Quick {
         fronts: &mut Vec<Front<O>>,
     ) {
         fronts.clear();
-        dispatch!(Level::new(), _simd => self.stops.find(eye, survivors.points, survivors.places));
-        let (level, walls) = (Level::new(), survivors.walls);
-        let drawn = dispatch!(level, simd => self.wedges.draw(simd, eye, &self.stops, walls));
-        match drawn.and_then(|()| dispatch!(level, simd => self.find_changes(simd, walls.len()))) {
+        dispatch!(level(), _simd => self.stops.find(eye, survivors.points, survivors.places));
+        let walls = survivors.walls;
+        let drawn = dispatch!(level(), simd => self.wedges.draw(simd, eye, &self.stops, walls));
+        match drawn.and_then(|()| dispatch!(level(), simd => self.find_changes(simd, walls.len())))
+        {
             Ok(changes) => self.read(changes, eye, survivors, exact, fronts),
             Err(Crowded) => {
                 exact.reset(eye.as_dvec2());

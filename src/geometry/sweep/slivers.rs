@@ -11,31 +11,29 @@
 //!                          touches the wall behind it
 //! ```
 
+use core::f64::consts::SQRT_2;
+
 use bevy::math::DVec2;
 
 use super::pair::{pair, sum_axes};
-use crate::geometry::{Cone, ConeEnd, Region, region::STEPS, turn::FULL_TURN};
+use crate::geometry::{
+    Cone, ConeEnd, Owner, Region, aperture::Aperture, region::STEPS, turn::FULL_TURN,
+};
 use fearless_simd::{Simd, prelude::*};
 
-/// Beside a shutter a cone's pinch is unknown, so there any cone of a smaller turn than this is
-/// tested.
-const SHUTTERED_SLIVER: f64 = 1.0 / 256.0;
-
-/// Calls `probe` with each direction that is in doubt, and how far the region goes in it.
-///
-/// `least_slack` is that of the walls underfoot, which end no cone.
+/// Calls `probe` with each cone that is in doubt, and the direction in which to test it.
 #[inline(always)]
-pub(super) fn find<S: Simd, O: Copy>(
+pub(super) fn find<S: Simd, O: Owner>(
     simd: S,
     region: &Region<O>,
-    least_slack: f64,
-    mut probe: impl FnMut(DVec2, f64),
+    aperture: &Aperture<O>,
+    mut probe: impl FnMut(usize, DVec2),
 ) {
     let cones = region.cones();
     let Some(mut previous) = cones.last() else { return };
     // The bits of positive numbers are in the same order as they are.
     let slack = cones.iter().fold(0, |most, cone| cone.slack.to_bits().max(most));
-    let slack = least_slack.max(f32::from_bits(slack).into());
+    let slack = f64::from(aperture.slack.max(f32::from_bits(slack)));
 
     // A quick test of each joint, which errs toward doubt. The two halves of a pair are its cones.
     let mut examined = 0;
@@ -52,7 +50,7 @@ pub(super) fn find<S: Simd, O: Copy>(
         if (all_but_touches | is_narrow).any_true() | ((cone.from ^ previous.to) % STEPS != 0) {
             // The last cone comes both first and last, which does no harm.
             for place in (place + cones.len() - 1).max(examined)..=place + cones.len() {
-                examine(region, place, least_slack, &mut probe);
+                examine(region, place, aperture, &mut probe);
                 examined = place + 1;
             }
         }
@@ -61,36 +59,37 @@ pub(super) fn find<S: Simd, O: Copy>(
 }
 
 #[cold]
-fn examine<O: Copy>(
+fn examine<O: Owner>(
     region: &Region<O>,
     place: usize,
-    least_slack: f64,
-    probe: &mut impl FnMut(DVec2, f64),
+    aperture: &Aperture<O>,
+    probe: &mut impl FnMut(usize, DVec2),
 ) {
     let places =
         [place + region.cones.len() - 1, place, place + 1].map(|place| place % region.cones.len());
     let [previous, cone, next] = places.map(|place| &region.cones[place]);
     let [_, joins_previous, joins_next] = places.map(|place| region.joined_before(place).is_some());
-    let slack = f64::from(previous.slack.max(cone.slack).max(next.slack)).max(least_slack);
+    let slack = f64::from(previous.slack.max(cone.slack).max(next.slack).max(aperture.slack));
+    // Behind a shutter no wall is swept, so one could be as near as any is.
+    let neighbour = |cone, corner, adjoins| {
+        if adjoins { depth(cone, corner) } else { aperture.clearance / SQRT_2 }
+    };
     let before = neighbour(previous, previous.last, joins_previous);
     let after = neighbour(next, next.first, joins_next);
     let (first, last, width) = (depth(cone, cone.first), depth(cone, cone.last), turn_of(cone));
 
     let pinch = before.min(after).min(first).min(last);
-    let is_narrow =
-        width * pinch <= slack && width < if pinch > 0.0 { 1.0 } else { SHUTTERED_SLIVER };
-    if is_narrow && first.max(last) > pinch + slack {
-        probe(cone.first.normalize() + cone.last.normalize(), cone.reach_squared().sqrt());
+    if width * pinch <= slack && first.max(last) > pinch + slack {
+        let [first, last] = [cone.first, cone.last].map(DVec2::normalize);
+        // The sides of a wide cone do not add up to its middle.
+        probe(places[1], if width < 1.5 { first + last } else { first.perp() });
     } else if cone.is_triangle() {
         let end = cone.last - cone.first;
         for (corner, jump) in [(previous.last, first - before), (next.first, last - after)] {
             let height = end.perp_dot(corner - cone.first);
             if jump > 2.0 * slack && height * height <= slack * slack * end.length_squared() {
                 // Halfway between the corner and the wall.
-                probe(
-                    corner - end.perp() * (0.5 * height / end.length_squared()),
-                    cone.reach_squared().sqrt(),
-                );
+                probe(places[1], corner - end.perp() * (0.5 * height / end.length_squared()));
             }
         }
     }
@@ -100,12 +99,6 @@ fn examine<O: Copy>(
 #[inline(always)]
 fn turn_of<O>(cone: &Cone<O>) -> f64 {
     f64::from((cone.to - cone.from).saturating_sub(1)) * (FULL_TURN / f64::from(STEPS))
-}
-
-/// How deep a neighbouring cone is on the side that it shares. A shutter has no depth at all.
-#[inline]
-fn neighbour<O>(cone: &Cone<O>, corner: DVec2, adjoins: bool) -> f64 {
-    if adjoins { depth(cone, corner) } else { 0.0 }
 }
 
 /// The distance to a corner by its larger coordinate, which needs no square root.

@@ -17,7 +17,7 @@ use crate::geometry::{
     Cone, Fill, Filter, MAX_COORDINATE, Owner, Region, View, WallIndex,
     aperture::Wedge,
     exact::orient,
-    index::Run,
+    index::{Run, WallStore},
     wall::{Wall, nearest_on},
 };
 
@@ -25,19 +25,18 @@ use crate::geometry::{
 const ON_WALL: f64 = 1.0 / 64.0;
 
 impl<O: Owner> Sweeper<O> {
-    /// Overwrites `soaked` with `region`, which was swept with `view` and `filter`, and what lies
+    /// Overwrites `soaked` with `region` and what lies
     /// up to `depth` behind each of its walls that has solid behind it.
     pub(crate) fn soak(
         &mut self,
         walls: &WallIndex<O>,
         region: &Region<O>,
-        view: &View,
-        filter: Filter<O>,
         depth: f32,
         soaked: &mut Region<O>,
     ) {
-        soaked.eye = region.eye;
-        soaked.cones.clear();
+        let (walls, view, filter) = (walls.shared(), region.view(), region.filter());
+        soaked.restart(view, filter);
+        soaked.doubt = region.doubt;
         // Whether the eye is inside the shape of the latest cone.
         let mut inside = None;
         let mut pieces = Vec::new();
@@ -64,7 +63,7 @@ impl<O: Owner> Sweeper<O> {
     /// Sweeps the box behind a cone's wall, unless there is no solid there.
     fn sweep_behind(
         &mut self,
-        walls: &WallIndex<O>,
+        walls: &WallStore<O>,
         view: &View,
         cone: &Cone<O>,
         filter: Filter<O>,
@@ -113,7 +112,7 @@ impl<O: Owner> Sweeper<O> {
             // not.
             Fill::EvenOdd => {
                 let known = inside.filter(|(shape, _)| *shape == run.shape);
-                let ask = || (run.shape, walls.holds(run.shape, view.eye));
+                let ask = || (run.shape, walls.encloses(run.shape, view.eye));
                 !inside.insert(known.unwrap_or_else(ask)).1
             }
         };

@@ -9,7 +9,9 @@ use super::{
     scenes::{index_of, sweep},
     seeds,
 };
-use crate::geometry::{Blocks, Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
+use crate::geometry::{
+    Blocks, Filter, Outline, Region, Surface, Sweeper, View, WallIndex, sweep::MAX_BRIDGING_ROUNDS,
+};
 
 fn segment(ax: f32, ay: f32, bx: f32, by: f32) -> Outline {
     Outline::polyline([vec2(ax, ay), vec2(bx, by)])
@@ -45,7 +47,7 @@ fn a_window_that_starts_on_both_sides_of_the_seam_opens_once() {
         Outline::polygon([vec2(1.0, -1.0), vec2(1.0, 1.3e-44), vec2(-5.5e-44, -3e-45)]),
     ]);
     let (view, mut slow) = (View { range: 3.0, ..View::default() }, Region::default());
-    Sweeper::default().sweep_slowly(&index, 3, &view, &mut slow);
+    Sweeper::default().sweep_slowly(&index, 3, &view, MAX_BRIDGING_ROUNDS, &mut slow);
     assert_same_bits(&sweep(&index, &view), &slow, &view);
     assert!((slow.area() / (9.0 * PI) - 0.75).abs() < 1e-6, "{}", slow.area());
 }

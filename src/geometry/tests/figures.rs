@@ -7,17 +7,17 @@
 use core::f64::consts::TAU;
 
 use bevy::math::{
-    DVec2, Isometry2d, Rot2, Vec2,
+    DVec2, Isometry2d, Rect, Rot2, Vec2,
     primitives::{Circle, Rectangle},
     vec2,
 };
 
 use super::{
     oracle,
-    scenes::{Scene, index_of, sweep},
+    scenes::{Scene, index_of, rectangle, sweep},
     seeds,
 };
-use crate::geometry::{Outline, View};
+use crate::geometry::{Fill, Outline, Screens, View};
 
 /// Relative to the eye.
 #[derive(Debug)]
@@ -169,4 +169,66 @@ fn a_figure_against_the_back_of_a_thin_wall_is_not_seen() {
         assert_eq!(region.overlaps_circle(vec2(x, 1.0), Circle::new(1.0)), is_seen);
         assert_eq!(region.overlaps_rectangle(vec2(x, 1.0), Rectangle::from_length(2.0)), is_seen);
     }
+}
+
+#[test]
+fn a_figure_that_passes_through_the_eye_or_points_at_it_is_seen_where_its_points_are() {
+    let mut answers = [0; 2];
+    for mut rng in seeds(400) {
+        let scene = Scene::tiles(&mut rng);
+        let (index, eye) = (scene.index(), scene.point(&mut rng) + 0.5);
+        let view = View {
+            facing: Vec2::from_angle(rng.f32() * 7.0),
+            field_of_view: 2.0,
+            ..View::from_point(eye)
+        };
+        let (region, way) = (sweep(&index, &view), vec2(rng.i8(-9..9).into(), 7.0) / 64.0);
+        let (from, to) = (f32::from(rng.i8(-2..2) * 9), 27.0);
+        let path = Outline::polyline([eye + way * from, eye + way * to]);
+        // Its nearest points to the eye, on each side that it has.
+        let nearest =
+            if from > 0.0 { [from; 2] } else { [if from < 0.0 { -0.5 } else { 0.5 }, 0.5] };
+        let is_seen = nearest.iter().any(|share| region.contains(eye + way * *share));
+        assert_eq!(region.overlaps_outline(&path), is_seen, "{path:?} from {view:?}");
+        answers[usize::from(is_seen)] += 1;
+    }
+    assert!(answers.iter().all(|count| *count > 50), "{answers:?}");
+}
+
+#[test]
+fn past_its_screens_a_figure_is_seen_where_both_the_eye_and_its_origin_see_its_edge() {
+    // Seen where no sample was, seen, and hidden only by its screens.
+    let mut counts = [0; 3];
+    for mut rng in seeds(300) {
+        let mut scene = Scene::soup(&mut rng);
+        scene.outlines =
+            scene.walls().step_by(9).map(|(_, a, b)| Outline::polyline([a, b])).collect();
+        let (index, view) = (scene.index(), View::from_point(scene.point(&mut rng)));
+        let (region, origin) =
+            (sweep(&index, &view), scene.point_on_wall(&mut rng) + scene.point(&mut rng) / 20.0);
+        let area = Rect::from_center_half_size(origin, Vec2::splat(8.0));
+        let (figure, screens) = (rectangle(area), Screens::new(&index, origin, area, &region, &[]));
+        if area.contains(view.eye) {
+            continue;
+        }
+        let edge = figure
+            .points()
+            .array_windows()
+            .flat_map(|&[a, b]| (0..200u8).map(move |step| a.lerp(b, f32::from(step) / 200.0)));
+        let is_shared = |point: &Vec2| {
+            [view, View::from_point(origin)]
+                .iter()
+                .all(|view| oracle::sees(&scene, view, *point) == Some(true))
+        };
+        let (shared, is_seen) = (
+            edge.filter(is_shared).count(),
+            region.overlaps_past(&screens, Fill::EvenOdd, figure.paths()),
+        );
+        assert!(is_seen || shared == 0, "{origin} from {view:?}");
+        // The samples can miss a narrow stretch, but seldom.
+        counts[0] += i32::from(is_seen && shared == 0);
+        counts[1] += i32::from(shared > 0);
+        counts[2] += i32::from(!is_seen && region.overlaps_outline(&figure));
+    }
+    assert!(counts[0] * 50 < counts[1] && counts[2] > 20, "{counts:?}");
 }

@@ -1,25 +1,48 @@
 //! Seeded property tests against brute force. Set `SEEDS` to try more cases than CI does.
 
+mod agreement;
 mod cracks;
 mod extremes;
 mod figures;
 mod intersect;
 mod oracle;
+mod outlines;
 mod rays;
 mod scenes;
 mod short_cut;
 mod sweep;
+mod thresholds;
 mod whole_numbers;
 
 use fastrand::Rng;
 
-use super::{Region, View};
+use fearless_simd::{Level, Simd};
 
-/// A generator for each of `count` seeds. A failing test's output ends with the seed to look at.
+use super::{Region, View, simd};
+
+/// A generator for each of `count` seeds, once at each level of vector instructions that the
+/// processor has. A failing test's output ends with the seed to look at.
 fn seeds(count: u64) -> impl Iterator<Item = Rng> {
     let count = std::env::var("SEEDS")
         .map_or(count, |more| count.max(more.parse().expect("SEEDS is a number")));
-    (0..count).inspect(|seed| println!("seed {seed}")).map(Rng::with_seed)
+    levels().flat_map(move |level| {
+        simd::CHOSEN.set(Some(level));
+        (0..count).inspect(move |seed| println!("seed {seed}, {level:?}")).map(Rng::with_seed)
+    })
+}
+
+fn levels() -> impl Iterator<Item = Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let levels = [
+        best.as_sse2().map(Simd::level),
+        best.as_sse4_2().map(Simd::level),
+        best.as_avx2().map(Simd::level),
+        best.as_avx512().map(Simd::level),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let levels = [Some(best)];
+    levels.into_iter().flatten()
 }
 
 /// Compares as text, which tells -0 from 0.

@@ -43,6 +43,37 @@ pub fn nearest(hits: &[(f64, usize)]) -> f64 {
     hits.iter().fold(f64::INFINITY, |nearest, hit| nearest.min(hit.0))
 }
 
+fn distance([a, b]: [Vec2; 2], point: Vec2) -> f32 {
+    let (a, b) = (a.as_dvec2() - point.as_dvec2(), b.as_dvec2() - point.as_dvec2());
+    let share = if a == b { 0.0 } else { a.dot(a - b) / a.distance_squared(b) };
+    a.lerp(b, share.clamp(0.0, 1.0)).length() as f32
+}
+
+/// A few times the slack of anything in a scene, or on a line through it.
+fn tie_margin(scene: &Scene, line: [Vec2; 2]) -> f32 {
+    let points = scene.outlines.iter().flat_map(|outline| outline.points()).chain(&line);
+    points.fold(0.0, |most, point| point.abs().max_element().max(most)) * 32.0 * f32::EPSILON
+}
+
+/// Whether a line passes within a few slacks of a corner.
+pub fn grazes_corner(scene: &Scene, line: [Vec2; 2]) -> bool {
+    let margin = tie_margin(scene, line);
+    scene.walls().any(|(_, a, b)| distance(line, a).min(distance(line, b)) < margin)
+}
+
+/// Whether the line to `point` grazes a corner, or ends within a few slacks of a wall or a limit.
+/// Such a near tie is decided as though nothing had been rounded, which [`sees`] does not know.
+pub fn is_near_tie(scene: &Scene, view: &View, point: Vec2) -> bool {
+    let (offset, margin) = (point - view.eye, tie_margin(scene, [view.eye, point]));
+    let to_limits = [
+        offset.length() - view.range,
+        (view.facing.angle_to(offset).abs() - view.field_of_view / 2.0) * offset.length(),
+        view.bounds.map_or(f32::MAX, |it| (point - it.min).min(it.max - point).min_element()),
+    ];
+    let to_walls = scene.walls().map(|(_, a, b)| distance([a, b], point));
+    grazes_corner(scene, [view.eye, point]) || to_walls.chain(to_limits).any(|it| it.abs() < margin)
+}
+
 /// Whether `point` is seen, unless it is too close to call.
 pub fn sees(scene: &Scene, view: &View, point: Vec2) -> Option<bool> {
     let offset = point.as_dvec2() - view.eye.as_dvec2();

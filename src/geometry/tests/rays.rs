@@ -7,7 +7,7 @@ use super::{
     scenes::{Scene, index_of, rectangle, sweep},
     seeds,
 };
-use crate::geometry::{Filter, Outline, View};
+use crate::geometry::{Fill, Filter, Outline, View, wall::slack_at};
 
 #[test]
 fn is_clear_agrees_with_brute_force_and_with_itself_reversed() {
@@ -60,6 +60,7 @@ fn on_a_lattice_is_clear_and_contains_agree_even_on_lines_through_corners() {
 
 #[test]
 fn a_ray_stops_at_the_nearest_wall() {
+    let mut checked = 0;
     for mut rng in seeds(200) {
         let scene = if rng.bool() { Scene::soup(&mut rng) } else { Scene::town(&mut rng) };
         let index = scene.index();
@@ -70,18 +71,37 @@ fn a_ray_stops_at_the_nearest_wall() {
                 continue;
             };
             let expected = hits
-                .into_iter()
+                .iter()
+                .copied()
                 .min_by(|a, b| a.0.total_cmp(&b.0))
                 .filter(|hit| hit.0 < limit.into());
+            let reach = expected.map_or(limit.min(4.0 * scene.size), |hit| hit.0 as f32);
+            if oracle::grazes_corner(&scene, [ray.origin, ray.get_point(reach)]) {
+                continue;
+            }
+            checked += 1;
             let hit = index.cast_ray(ray, limit, Filter::default());
             assert_eq!(hit.map(|hit| hit.owner), expected.map(|hit| hit.1), "{ray:?}");
             if let Some((hit, (distance, _))) = hit.zip(expected) {
-                assert!((f64::from(hit.distance) / distance - 1.0).abs() < 1e-6);
-                assert!(hit.point.distance(ray.get_point(hit.distance)) < scene.size * 1e-6);
+                assert!(
+                    (f64::from(hit.distance) / distance - 1.0).abs() < 1e-6,
+                    "{hit:?} {ray:?} {distance}"
+                );
+                // A hit must keep its slack away from the inside of an edge, and from a second wall.
+                let is_as_near =
+                    |other: &&(f64, usize)| other.0 < distance + f64::from(scene.size) * 1e-4;
+                let keeps_off = scene.outlines[hit.owner].fill() != Fill::None
+                    || hits.iter().filter(is_as_near).count() > 1;
+                let standoff = if keeps_off { 4.0 * slack_at(2.0 * scene.size) } else { 0.0 };
+                assert!(
+                    hit.point.distance(ray.get_point(hit.distance)) < scene.size * 1e-6 + standoff,
+                    "{hit:?} {ray:?}"
+                );
                 assert!(hit.normal.dot(*ray.direction) < 0.0);
             }
         }
     }
+    assert!(checked > 5000, "{checked}");
 }
 
 #[test]

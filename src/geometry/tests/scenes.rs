@@ -18,9 +18,18 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// A soup, a lattice, a town, a tangle or a park.
+    /// A scene of any of the kinds below.
     pub fn any(rng: &mut Rng) -> Self {
-        [Self::soup, Self::lattice, Self::town, Self::tangle, Self::park][rng.usize(..5)](rng)
+        let kinds = [
+            Self::soup,
+            Self::lattice,
+            Self::town,
+            Self::tangle,
+            Self::park,
+            Self::rings,
+            Self::tiles,
+        ];
+        kinds[rng.usize(..kinds.len())](rng)
     }
 
     /// Lines and polygons that cross freely.
@@ -104,6 +113,63 @@ impl Scene {
         scene
     }
 
+    /// Long simple loops on whole numbers, thin or filled, one inside another or side by side.
+    pub fn rings(rng: &mut Rng) -> Self {
+        let mut scene = Self { outlines: Vec::new(), size: 24.0, is_lattice: true };
+        let most = if rng.bool() { 3 } else { 14 };
+        for _ in 0..rng.usize(1..most) {
+            let (centre, radius) = ((scene.point(rng) / 4.0).round(), 8.0 + 16.0 * rng.f32());
+            let (sides, way) = (rng.u8(12..30), if rng.bool() { TAU } else { -TAU });
+            let corner = |side: u8| {
+                let toward = Vec2::from_angle(way * f32::from(side) / f32::from(sides));
+                (centre + toward * radius * (0.5 + 0.5 * rng.f32())).round()
+            };
+            let mut points: Vec<_> = (0..sides).map(corner).collect();
+            points.push(points[0]);
+            scene.outlines.push([Outline::polyline, Outline::polygon][rng.usize(..2)](points));
+        }
+        scene
+    }
+
+    /// Unit squares about the origin, sparse or dense, and thin walls along some of their sides.
+    pub fn tiles(rng: &mut Rng) -> Self {
+        let (half, density) = (rng.i8(2..8), 0.05 + 0.4 * rng.f32());
+        let mut scene = Self { outlines: Vec::new(), size: half.into(), is_lattice: true };
+        for (x, y) in (-half..half).flat_map(|x| (-half..half).map(move |y| (x, y))) {
+            let corner = vec2(x.into(), y.into());
+            if rng.f32() < density {
+                let side = [Vec2::X, Vec2::Y][rng.usize(..2)];
+                scene.outlines.push(match rng.u8(..4) {
+                    0 => Outline::polyline([corner, corner + side]),
+                    _ => rectangle(Rect::from_corners(corner, corner + 1.0)),
+                });
+            }
+        }
+        scene
+    }
+
+    /// The same outlines under `place`, each rounded in its own way, as separate entities are. So
+    /// walls that met may now leave a crack. [`Self::point`] does not follow them.
+    pub fn placed_one_by_one(&self, place: Affine2) -> Self {
+        let mut moved = self.clone();
+        for (outline, source) in moved.outlines.iter_mut().zip(&self.outlines) {
+            let origin = source.points().first().map_or(Vec2::ZERO, |point| point.round());
+            let mut local = Outline::default();
+            local.set_transformed(source, Affine2::from_translation(-origin));
+            outline.set_transformed(&local, place * Affine2::from_translation(origin));
+        }
+        moved
+    }
+
+    /// A corner, or a point on a wall, if there is any wall.
+    pub fn point_on_wall(&self, rng: &mut Rng) -> Vec2 {
+        let points = rng.choice(&self.outlines).map_or(&[][..], Outline::points);
+        match rng.choice(points.array_windows()) {
+            Some(&[a, b]) => a.lerp(b, [0.0, 0.5, rng.f32()][rng.usize(..3)]),
+            None => self.point(rng),
+        }
+    }
+
     /// The same outlines, somewhere else. [`Self::point`] does not follow them.
     pub fn transformed(&self, transform: Affine2) -> Self {
         let mut moved = self.clone();
@@ -118,9 +184,12 @@ impl Scene {
         if self.is_lattice { point.round() } else { point }
     }
 
-    /// A view that has each of the limits half of the time.
+    /// A view that has each of the limits half of the time, and often stands on a wall.
     pub fn view(&self, rng: &mut Rng) -> View {
         let mut view = View::from_point(self.point(rng) * if rng.bool() { 1.0 } else { 0.5 });
+        if rng.u8(..4) == 0 {
+            view.eye = self.point_on_wall(rng);
+        }
         if rng.bool() {
             view.range = self.point(rng).length().max(1.0);
         }
@@ -149,6 +218,14 @@ impl Scene {
     pub fn index(&self) -> WallIndex<usize> {
         index_of(&self.outlines)
     }
+}
+
+/// Where a game might put a level: at an exact or an inexact pitch, turned or not, near or far.
+pub fn placement(rng: &mut Rng) -> Affine2 {
+    let pitch = [1.0, 16.0, 0.32, 19.2, 0.1][rng.usize(..5)];
+    let angle = [0.0, f32::from(rng.u8(..8)) * TAU / 8.0, rng.f32() * TAU][rng.usize(..3)];
+    let shift = (vec2(rng.f32(), rng.f32()) - 0.5) * [0.0, 30.0, 1000.0][rng.usize(..3)];
+    Affine2::from_scale_angle_translation(Vec2::splat(pitch), angle, shift * pitch)
 }
 
 pub fn index_of(outlines: &[Outline]) -> WallIndex<usize> {

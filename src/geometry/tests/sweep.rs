@@ -4,11 +4,12 @@ use bevy::math::{Affine2, DVec2, Rect, Vec2, vec2};
 
 use super::{
     assert_same_bits, oracle,
-    scenes::{Scene, index_of, rectangle, sweep},
+    scenes::{Scene, index_of, placement, rectangle, sweep},
     seeds,
 };
 use crate::geometry::{
-    Blocks, ConeEnd, Fill, Filter, Outline, Region, Surface, SweepBuilder, Sweeper, View, WallIndex,
+    Blocks, ConeEnd, Fill, Filter, Outline, Region, Surface, SweepBuilder, Sweeper, View,
+    WallIndex, sweep::MAX_BRIDGING_ROUNDS,
 };
 
 /// A scene and a few views of it, for each seed.
@@ -29,7 +30,8 @@ fn for_each_view(
 fn a_region_holds_the_points_that_brute_force_sees() {
     let mut answers = [0; 2];
     for_each_view(250, |scene, index, view, rng| {
-        let region = sweep(index, view);
+        // One that has outlived its walls answers from its cones alone, which are exact.
+        let (region, cones) = (sweep(index, view), sweep(&scene.index(), view));
         // Just either side of the sides of cones, and anywhere at all.
         let sides = region.cones().iter().flat_map(|cone| {
             [-1e-3, 1e-3].map(|by| Vec2::from_angle(by).rotate(cone.corners()[0]))
@@ -41,7 +43,11 @@ fn a_region_holds_the_points_that_brute_force_sees() {
             for distance in [depth * 0.999, depth * 1.001, depth * rng.f32()] {
                 let point = view.eye + direction * distance;
                 let Some(is_seen) = oracle::sees(scene, view, point) else { continue };
-                assert_eq!(region.contains(point), is_seen, "{point} from {view:?}");
+                assert_eq!(cones.contains(point), is_seen, "{point} from {view:?}");
+                assert!(
+                    region.contains(point) == is_seen || oracle::is_near_tie(scene, view, point),
+                    "{point} from {view:?}"
+                );
                 answers[usize::from(is_seen)] += 1;
             }
         }
@@ -96,9 +102,13 @@ fn the_cull_and_the_quick_pass_change_no_bit() {
             1 => (1.0, scene.point(&mut rng) * 1000.0),
             _ => (1.0, Vec2::ZERO),
         };
-        let place = Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, shift);
+        let mut place = Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, shift);
+        if rng.u8(..3) == 0 {
+            place = placement(&mut rng);
+        }
+        let scale = place.x_axis.abs().max_element();
         let (mut index, ways) = (WallIndex::default(), if rng.u8(..4) == 0 { 3 } else { 1 });
-        for (owner, outline) in scene.transformed(place).outlines.iter().enumerate() {
+        for (owner, outline) in scene.placed_one_by_one(place).outlines.iter().enumerate() {
             let blocks = [Blocks::Both, Blocks::Left, Blocks::Right][rng.usize(..ways)];
             index.edit().insert(outline, Surface { blocks, ..Surface::new(owner) });
         }
@@ -107,8 +117,14 @@ fn the_cull_and_the_quick_pass_change_no_bit() {
             let placed = |point: Vec2| place.transform_point2(point);
             (view.eye, view.range) = (placed(view.eye), view.range * scale);
             view.bounds =
-                view.bounds.map(|Rect { min, max }| Rect { min: placed(min), max: placed(max) });
-            Sweeper::default().sweep_slowly(&index, scene.outlines.len() as u32, &view, &mut slow);
+                view.bounds.map(|Rect { min, max }| Rect::from_corners(placed(min), placed(max)));
+            Sweeper::default().sweep_slowly(
+                &index,
+                scene.outlines.len() as u32,
+                &view,
+                MAX_BRIDGING_ROUNDS,
+                &mut slow,
+            );
             assert_same_bits(&sweep(&index, &view), &slow, &view);
         }
     }

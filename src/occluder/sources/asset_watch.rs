@@ -4,11 +4,23 @@
 
 use bevy::{asset::AssetEventSystems, platform::collections::HashSet, prelude::*};
 
+use crate::occluder::roster::Absence;
+
 #[derive(Resource)]
 pub(super) struct AssetWatch<A: Asset> {
     /// The assets that occluders have been read from.
     read: HashSet<AssetId<A>>,
     changed: HashSet<AssetId<A>>,
+    /// Assets that were once there. If one of these is missing, it is not still to come.
+    known: HashSet<AssetId<A>>,
+    /// Those of them that have been missed in this run, and so must be known in the next.
+    missed: HashSet<AssetId<A>>,
+}
+
+/// Why an asset that has never been there is not.
+pub(super) fn absence<A: Asset>(server: Option<&AssetServer>, id: AssetId<A>) -> Absence {
+    let has_failed = server.is_some_and(|server| server.load_state(id).is_failed());
+    if has_failed { Absence::Failed } else { Absence::Loading }
 }
 
 impl<A: Asset> AssetWatch<A> {
@@ -16,16 +28,32 @@ impl<A: Asset> AssetWatch<A> {
         let notice = Self::notice
             .after(AssetEventSystems)
             .run_if(resource_exists::<Messages<AssetEvent<A>>>);
-        app.insert_resource(Self { read: default(), changed: default() })
-            .add_systems(PostUpdate, notice);
+        let [read, changed, known, missed] = default();
+        app.insert_resource(Self { read, changed, known, missed }).add_systems(PostUpdate, notice);
     }
 
     /// Gets an asset, and watches it from now on.
-    pub fn read<'a>(&mut self, assets: &'a Assets<A>, id: AssetId<A>) -> Option<&'a A> {
-        assets.get(id).inspect(|_| _ = self.read.insert(id))
+    pub fn read<'a>(
+        &mut self,
+        assets: &'a Assets<A>,
+        server: Option<&AssetServer>,
+        id: AssetId<A>,
+    ) -> Result<&'a A, Absence> {
+        if let Some(asset) = assets.get(id) {
+            self.read.insert(id);
+            Ok(asset)
+        } else if self.known.contains(&id) {
+            self.missed.insert(id);
+            Err(Absence::Removed)
+        } else {
+            Err(absence(server, id))
+        }
     }
 
+    /// Starts a run of the source, and gives the assets that have changed since the last.
     pub fn take_changed(&mut self) -> HashSet<AssetId<A>> {
+        self.known.clear();
+        self.known.extend(self.missed.drain().chain(self.changed.iter().copied()));
         core::mem::take(&mut self.changed)
     }
 

@@ -10,16 +10,19 @@ use avian2d::{
     },
     prelude::{Collider, ColliderConstructor},
 };
-use bevy::{math::Affine2, prelude::*};
+use bevy::{
+    math::{Affine2, DVec2},
+    prelude::*,
+};
 
 use super::{Source, add_source};
 use crate::{
-    geometry::{Fill, Outline, Solids},
-    occluder::{Occluder, OccluderShape, Roster, choose::claim, shape::unit_arc},
+    geometry::{Fill, Outline, Solids, trigonometry::angle_between},
+    occluder::{Occluder, OccluderShape, Roster, choose::claim, roster::Absence, shape::unit_arc},
 };
 
 /// A half-space's edge reaches this power of 16 each way, in local units.
-const HALF_SPACE_STEPS: i32 = 8;
+const HALF_SPACE_STEPS: u32 = 8;
 
 pub(super) fn plugin(app: &mut App) {
     // A constructor is a collider that is still loading: the entity's sprite must not stand in.
@@ -34,7 +37,7 @@ fn read(
 ) {
     for entity in roster.due(Source::Collider, changed) {
         let Ok(collider) = colliders.get(entity) else {
-            roster.withdraw(entity);
+            roster.wait(entity, None, Absence::Loading);
             continue;
         };
         let mut pieces = Pieces::default();
@@ -109,7 +112,7 @@ impl Pieces {
             TypedShape::HeightField(field) => self.lines.extend(field.segments().map(ends)),
             TypedShape::HalfSpace(half) => {
                 // In stretches that grow outward, so that those nearby have a slack to suit.
-                let reaches = (0..=HALF_SPACE_STEPS).map(|step| 16f32.powi(step));
+                let reaches = (0..=HALF_SPACE_STEPS).map(|step| (1u64 << (4 * step)) as f32);
                 let stops = reaches.clone().rev().map(|reach| -reach).chain(reaches);
                 let points: Vec<_> = stops.map(|stop| place(half.normal.perp() * stop)).collect();
                 self.edges.extend(points.array_windows());
@@ -162,11 +165,12 @@ fn rounded(mut corners: Vec<Vec2>, radius: f32) -> Vec<Vec2> {
     }
     let outward = |i: usize| -(corners[(i + 1) % count] - corners[i]).perp();
     let arc = |i: usize| {
-        let (before, after) = (outward((i + count - 1) % count), outward(i));
-        let sweep =
-            if count == 1 { TAU } else { before.perp_dot(after).abs().atan2(before.dot(after)) };
+        let [before, after] =
+            [outward((i + count - 1) % count), outward(i)].map(|it| it.as_dvec2());
+        let sweep = if count == 1 { TAU } else { angle_between(before, after).abs() as f32 };
+        let start = angle_between(DVec2::X, before) as f32;
         let corner = corners[i];
-        unit_arc(before.to_angle() + sweep / 2.0, sweep).map(move |point| corner + point * radius)
+        unit_arc(start + sweep / 2.0, sweep).map(move |point| corner + point * radius)
     };
     (0..count).flat_map(arc).collect()
 }

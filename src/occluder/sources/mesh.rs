@@ -22,6 +22,7 @@ fn read(
     changed: Query<Entity, (With<Occluder>, Changed<Mesh2d>)>,
     occluders: Query<(Entity, &Mesh2d), With<Occluder>>,
     meshes: Option<Res<Assets<Mesh>>>,
+    server: Option<Res<AssetServer>>,
     mut watch: ResMut<AssetWatch<Mesh>>,
 ) {
     let edited = watch.take_changed();
@@ -39,12 +40,12 @@ fn read(
             continue;
         };
         match watch
-            .read(meshes, handle.id())
+            .read(meshes, server.as_deref(), handle.id())
             .map(|mesh| outlines.entry(handle.id()).or_insert_with(|| outline(mesh)))
         {
-            None => roster.wait(entity),
-            Some(Ok(outline)) => roster.submit(entity, outline.clone()),
-            Some(Err(mistake)) => roster.refuse(entity, *mistake),
+            Err(absence) => roster.wait(entity, None, absence),
+            Ok(Ok(outline)) => roster.submit(entity, outline.clone()),
+            Ok(Err(mistake)) => roster.refuse(entity, *mistake),
         }
     }
 }

@@ -5,7 +5,7 @@ use bevy::{
 };
 
 /// How a [`Viewer`](crate::Viewer)'s cones are drawn. A viewer without one has the default, a pale
-/// glow.
+/// glow, unless it is a light or a fog viewer.
 ///
 /// The mesh has UVs. The eye is at (0.5, 0.5), and the range, or with no range the farthest point,
 /// is 0.5 from it. They are aligned with the world, with v running down.

@@ -24,7 +24,7 @@ use super::{
     triangles::{Arcs, Triangles},
 };
 use crate::{
-    SightSystems, Viewer, VisibleRegion,
+    FogViewer, SightLight, SightSystems, Viewer, VisibleRegion,
     diagnostics::{SightDiagnostics, Tally},
 };
 
@@ -80,7 +80,12 @@ impl StyleItem<'_, '_> {
     }
 }
 
-type Drawn = (With<Viewer>, Without<NoConeMesh>);
+/// A light or a fog viewer is drawn in its own way, so it has cones only if it asks for them.
+type Drawn = (
+    With<Viewer>,
+    Without<NoConeMesh>,
+    Or<(With<ConeMesh>, (Without<SightLight>, Without<FogViewer>))>,
+);
 
 /// Despawns each child that no longer suits a viewer.
 fn despawn_children(

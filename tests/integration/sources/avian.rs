@@ -104,7 +104,7 @@ fn a_constructor_counts_as_still_loading() {
     let constructor = ColliderConstructor::Rectangle { x_length: 2., y_length: 2. };
     let wall = app.spawn((constructor, Sprite::from_color(Color::WHITE, Vec2::ONE), Occluder));
     let viewer = app.spawn(viewer_at(0., 0.));
-    assert_eq!(app.next_area(viewer), ROOM);
+    assert_eq!(app.next_area(viewer), 0.);
     app.entity(wall).insert(Collider::rectangle(2., 2.)).remove::<ColliderConstructor>();
     assert_eq!(app.next_area(viewer), 4.);
     assert_eq!(crate::logs::about(wall), [""; 0]);

@@ -82,7 +82,7 @@ fn a_mesh_is_awaited_in_silence_and_followed_when_it_is_reloaded_or_removed() {
     let handle = app.world().resource::<Assets<Mesh>>().reserve_handle();
     let (wall, viewer) =
         (app.spawn((Mesh2d(handle.clone()), Occluder)), app.spawn(viewer_at(0., 0.)));
-    assert_eq!(app.next_area(viewer), ROOM);
+    assert_eq!(app.next_area(viewer), 0.);
     let load = |app: &mut App, size| {
         app.world_mut()
             .resource_mut::<Assets<Mesh>>()

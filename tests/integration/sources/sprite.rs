@@ -114,7 +114,7 @@ fn an_image_is_awaited_in_silence_and_traced_again_when_it_is_reloaded() {
     let handle = app.world().resource::<Assets<Image>>().reserve_handle();
     let (wall, viewer) =
         (app.spawn((Sprite::from_image(handle.clone()), Occluder)), app.spawn(viewer_at(0., 0.)));
-    assert_eq!(app.next_area(viewer), ROOM);
+    assert_eq!(app.next_area(viewer), 0.);
     let load = |app: &mut App, rows| {
         app.world_mut()
             .resource_mut::<Assets<Image>>()

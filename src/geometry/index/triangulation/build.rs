@@ -1,5 +1,7 @@
 //! Making a [`Triangulation`].
 
+use std::sync::Arc;
+
 use bevy::math::{Rect, Vec2, uvec2, vec2};
 use spade::Triangulation as _;
 
@@ -9,7 +11,7 @@ use super::{
 };
 use crate::geometry::{
     Blocks, MAX_COORDINATE, Owner, WallIndex,
-    index::{History, Tree},
+    index::{History, Tree, WallStore},
 };
 
 /// The shape of an edge that is no wall.
@@ -33,22 +35,25 @@ impl<O: Owner> WallIndex<O> {
     pub fn triangulate(&mut self, area: Rect) {
         let area =
             area.intersect(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(MAX_COORDINATE)));
-        self.triangulation = None;
+        let store = Arc::make_mut(&mut self.store);
+        store.triangulation = None;
         if area.min.cmplt(area.max).all() {
-            self.triangulation = self.try_to_triangulate(area);
+            store.triangulation = store.try_to_triangulate(area);
         }
     }
 
     /// Whether more than `most` walls may reach into `area`. It takes no longer than to count
     /// those.
     pub(crate) fn has_more_walls(&self, area: Rect, mut most: usize) -> bool {
-        self.tree.any(area, |run, _| {
-            let (rest, is_over) = most.overflowing_sub(self.runs[run].walls.into());
+        self.store.tree.any(area, |run, _| {
+            let (rest, is_over) = most.overflowing_sub(self.store.runs[run].walls.into());
             most = rest;
             is_over
         })
     }
+}
 
+impl<O: Owner> WallStore<O> {
     fn try_to_triangulate(&mut self, area: Rect) -> Option<Triangulation> {
         let (mut runs, mut loose) = (Vec::new(), Tree::default());
         self.tree.for_each(area, |run, bounds| runs.push((run, bounds)));
@@ -60,8 +65,10 @@ impl<O: Owner> WallIndex<O> {
             shape.history != History::Moved && shape.surface.blocks == Blocks::Both
         });
         moving.into_iter().for_each(|(run, bounds)| loose.set(run, bounds));
+        let mut slack = 0.0;
         for &(run, _) in &runs {
-            self.shapes[self.runs[run].shape].history = History::Settled;
+            let shape = &mut self.shapes[self.runs[run].shape];
+            (shape.history, slack) = (History::Settled, shape.slack.max(slack));
         }
 
         let Rect { min, max } = frame.inflate(frame.size().max_element() / 8.0);
@@ -78,7 +85,12 @@ impl<O: Owner> WallIndex<O> {
             }
         }
         loose.settle();
-        Some(Triangulation { is_whole, loose, ..Triangulation::new(&delaunay, &shapes, area) })
+        Some(Triangulation {
+            is_whole,
+            slack,
+            loose,
+            ..Triangulation::new(&delaunay, &shapes, area)
+        })
     }
 }
 
@@ -125,6 +137,7 @@ impl Triangulation {
         let mut result = Self {
             area,
             is_whole: false,
+            slack: 0.0,
             loose: Tree::default(),
             portals,
             barriers,

@@ -60,6 +60,8 @@ pub(crate) struct Triangulation {
     area: Rect,
     /// Whether that is so of every wall.
     is_whole: bool,
+    /// The greatest slack of those walls.
+    pub slack: f32,
     /// The runs that have loose walls.
     pub(super) loose: Tree,
     /// Three for each triangle, counter-clockwise.

@@ -53,6 +53,14 @@ impl Layout {
         }
     }
 
+    /// The rectangle that a sprite keeps within, if that can be told without its image.
+    pub fn extent(sprite: &Sprite, anchor: &Anchor, frame: Option<URect>) -> Option<Outline> {
+        let size = sprite.custom_size.or(sprite.rect.map(|rect| rect.size()));
+        let frame =
+            frame.map(|frame| frame.as_rect()).or(size.map(|max| Rect { min: Vec2::ZERO, max }))?;
+        Some(Self::new(sprite, anchor, frame).rectangle())
+    }
+
     /// The whole pixels that it shows any part of.
     pub fn pixels(&self) -> Option<URect> {
         let Rect { min, max } = self.source;

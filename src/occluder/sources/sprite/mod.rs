@@ -6,10 +6,13 @@ mod pixels;
 use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*, sprite::Anchor};
 
 use self::layout::Layout;
-use super::{Source, add_source, asset_watch::AssetWatch};
+use super::{
+    Source, add_source,
+    asset_watch::{AssetWatch, absence},
+};
 use crate::{
     geometry::Outline,
-    occluder::{Occluder, Roster, mistake::Mistake},
+    occluder::{Occluder, Roster, mistake::Mistake, roster::Absence},
 };
 
 /// A `rect` that scrolls would fill the cache for ever, so past this many frames an image starts
@@ -25,6 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Reader<'w, 's> {
     images: Option<Res<'w, Assets<Image>>>,
     atlases: Option<Res<'w, Assets<TextureAtlasLayout>>>,
+    server: Option<Res<'w, AssetServer>>,
     image_watch: ResMut<'w, AssetWatch<Image>>,
     /// Each atlas as it was read. They are small, so comparing them finds an edit in its own frame.
     frames: Local<'s, HashMap<AssetId<TextureAtlasLayout>, Vec<URect>>>,
@@ -58,53 +62,49 @@ fn read(
     for (entity, sprite, anchor) in sprites
         .iter_many(roster.due(Source::Sprite, changed.iter().chain(users.map(|user| user.0))))
     {
-        if reader.submit(&mut roster, entity, sprite, anchor).is_none() {
-            roster.wait(entity);
-        }
+        reader.submit(&mut roster, entity, sprite, anchor);
     }
 }
 
 impl Reader<'_, '_> {
-    /// Returns `None` if an asset is still loading.
-    fn submit(
-        &mut self,
-        roster: &mut Roster,
-        entity: Entity,
-        sprite: &Sprite,
-        anchor: &Anchor,
-    ) -> Option<()> {
+    /// The sprite's frame of its atlas, if it has one.
+    fn frame(&mut self, sprite: &Sprite) -> Result<Option<URect>, Absence> {
+        let (Some(atlas), Some(atlases)) = (&sprite.texture_atlas, &self.atlases) else {
+            return Ok(None);
+        };
+        let id = atlas.layout.id();
+        let frames = &atlases.get(id).ok_or_else(|| absence(self.server.as_deref(), id))?.textures;
+        self.frames.entry(id).or_insert_with(|| frames.clone());
+        Ok(frames.get(atlas.index).copied())
+    }
+
+    fn submit(&mut self, roster: &mut Roster, entity: Entity, sprite: &Sprite, anchor: &Anchor) {
+        let frame = self.frame(sprite);
+        let extent = || Layout::extent(sprite, anchor, frame.unwrap_or(None));
         // A sprite of one colour has the default image, which is one white pixel where it exists.
-        let is_plain = sprite.image == Handle::default();
-        let Some(images) = self.images.as_deref().filter(|_| !is_plain) else {
-            if is_plain || sprite.custom_size.is_some() || sprite.rect.is_some() {
-                roster.submit(
-                    entity,
-                    Layout::new(sprite, anchor, Rect::new(0.0, 0.0, 1.0, 1.0)).rectangle(),
-                );
-            } else {
-                roster.refuse(entity, Mistake::NoAssets);
-            }
-            return Some(());
+        if sprite.image == Handle::default() {
+            let pixel = Rect::from_corners(Vec2::ZERO, Vec2::ONE);
+            return roster.submit(entity, Layout::new(sprite, anchor, pixel).rectangle());
+        }
+        let Some(images) = self.images.as_deref() else {
+            let Some(extent) = extent() else { return roster.refuse(entity, Mistake::NoAssets) };
+            roster.warn(entity, Mistake::NoImages);
+            return roster.submit(entity, extent);
         };
-        let image = self.image_watch.read(images, sprite.image.id())?;
+        let image = self.image_watch.read(images, self.server.as_deref(), sprite.image.id());
+        let (image, frame) = match (image, frame) {
+            (Ok(image), Ok(frame)) => (image, frame),
+            (Err(absence), _) | (_, Err(absence)) => return roster.wait(entity, extent(), absence),
+        };
         let whole = URect::from_corners(UVec2::ZERO, image.size());
-        let frame = match &sprite.texture_atlas {
-            Some(atlas) => {
-                let frames = &self.atlases.as_ref()?.get(&atlas.layout)?.textures;
-                self.frames.entry(atlas.layout.id()).or_insert_with(|| frames.clone());
-                frames.get(atlas.index)
-            }
-            None => None,
-        };
-        let layout = Layout::new(sprite, anchor, frame.unwrap_or(&whole).as_rect());
+        let layout = Layout::new(sprite, anchor, frame.unwrap_or(whole).as_rect());
 
         // Slices, tiles and a `rect` that runs off the image draw no one stretch of pixels.
         let Some(pixels) = layout
             .pixels()
             .filter(|pixels| whole.union(*pixels) == whole && !sprite.image_mode.uses_slices())
         else {
-            roster.submit(entity, layout.rectangle());
-            return Some(());
+            return roster.submit(entity, layout.rectangle());
         };
         let frames = self.cache.entry(sprite.image.id()).or_default();
         if frames.len() > MAX_CACHED_FRAMES {
@@ -118,6 +118,5 @@ impl Reader<'_, '_> {
                 roster.submit(entity, layout.rectangle());
             }
         }
-        Some(())
     }
 }

@@ -1,0 +1,99 @@
+//! Lines of sight: the one predicate that says whether two points see each other.
+//!
+//! Rays are built on it, and a [`Region`](super::Region) defers to it for any point that its cones
+//! find too close to call. It treats both ends of a line alike, so sight is mutual.
+//!
+//! Nearly every line is settled at once: a wall crosses it squarely, or none comes within its
+//! slack. What is left is a near tie, which rounding must not decide. [`nearby`] collects the walls
+//! that take part in it, and [`cover`] says whether they leave a way through.
+
+mod cover;
+mod nearby;
+mod ray;
+
+use bevy::math::{DVec2, Vec2};
+
+pub use self::ray::RayHit;
+use super::{
+    Filter, Owner,
+    exact::{orient, same_side},
+    index::WallStore,
+    wall::{Wall, is_usable, nearest_on},
+};
+
+impl<O: Owner> WallStore<O> {
+    /// See [`WallIndex::is_clear`](super::WallIndex::is_clear).
+    pub fn is_clear(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> bool {
+        if !is_usable(from) || !is_usable(to) {
+            return false;
+        }
+        from == to || {
+            let line = Line::new(from.as_dvec2(), to.as_dvec2());
+            let nearby = self.nearby(&line, 0.0, filter, nearby::Crossing::Any);
+            nearby.crossing.is_none() && self.covers(&line, &nearby.walls, filter).leave_a_way()
+        }
+    }
+}
+
+/// A wall in the way of a line, and how far along the line that is.
+#[derive(Clone, Copy)]
+struct Obstacle<O> {
+    wall: Wall<O>,
+    distance: f64,
+}
+
+/// The line from an eye to the point that it looks at.
+struct Line {
+    start: DVec2,
+    end: DVec2,
+    unit: DVec2,
+    length: f64,
+}
+
+impl Line {
+    fn new(start: DVec2, end: DVec2) -> Self {
+        let length = start.distance(end);
+        Self { start, end, unit: (end - start) / length, length }
+    }
+
+    /// How far a point is to the left of it. The sign is exact.
+    #[inline]
+    fn offset(&self, point: DVec2) -> f64 {
+        orient(self.start, self.end, point) / self.length
+    }
+
+    /// How far from the start a point is level with it.
+    #[inline]
+    fn along(&self, point: DVec2) -> f64 {
+        self.unit.dot(point - self.start)
+    }
+
+    /// Whether a point is level with some part of it that is more than `margin` from both ends.
+    fn is_alongside(&self, point: DVec2, margin: f64) -> bool {
+        self.along(point) > margin && self.unit.dot(self.end - point) > margin
+    }
+
+    /// Whether the segment from `a` to `b` crosses or touches it, other than at its ends. This is
+    /// exact.
+    #[inline]
+    fn meets(&self, a: DVec2, b: DVec2) -> bool {
+        !same_side(orient(self.start, self.end, a), orient(self.start, self.end, b))
+            && same_side(orient(self.start, a, b), -orient(self.end, a, b))
+    }
+
+    /// How far along it a wall that it [meets](Self::meets) is.
+    fn distance_to<O>(&self, wall: &Wall<O>) -> f64 {
+        let (way, a, b) = (wall.b - wall.a, self.along(wall.a), self.along(wall.b));
+        let distance = (wall.a - self.start).perp_dot(way) / self.unit.perp_dot(way);
+        // For a wall that is nearly parallel, rounding could put that anywhere.
+        distance.max(a.min(b)).min(a.max(b)).clamp(0.0, self.length)
+    }
+
+    /// Whether a wall comes within `reach` of the part of it from the start to `until`.
+    fn passes<O>(&self, wall: &Wall<O>, until: DVec2, reach: f64) -> bool {
+        let is_near =
+            |a, b, point| nearest_on(a, b, point).distance_squared(point) <= reach * reach;
+        [wall.a, wall.b].into_iter().any(|end| is_near(self.start, until, end))
+            || [self.start, until].into_iter().any(|end| is_near(wall.a, wall.b, end))
+    }
+}

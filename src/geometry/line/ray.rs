@@ -1,0 +1,90 @@
+//! Where a ray stops.
+
+use bevy::math::{DVec2, Dir2, Ray2d, Vec2};
+
+use super::{Line, Obstacle, nearby::Crossing};
+use crate::geometry::{
+    Blocks, Fill, Filter, Owner,
+    exact::{orient, same_side},
+    index::WallStore,
+    wall::{MAX_COORDINATE, Wall, is_usable, slack_at, ulp},
+};
+
+/// A ray with no end is a line this long, which passes every wall that there can be.
+const ENDLESS: f64 = 4.0 * MAX_COORDINATE as f64;
+
+/// Where a ray stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RayHit<O> {
+    /// The owner of the wall.
+    pub owner: O,
+    /// The point on the wall, in world space, rounded toward the side that the ray came from. So
+    /// the ray's origin sees it, and a ricochet or an explosion from it stays on that side.
+    pub point: Vec2,
+    /// The wall's normal, on the side that the ray came from.
+    pub normal: Dir2,
+    /// How far the wall is from the ray's origin.
+    pub distance: f32,
+}
+
+impl<O: Owner> WallStore<O> {
+    /// See [`WallIndex::cast_ray`](crate::geometry::WallIndex::cast_ray).
+    pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: Filter<O>) -> Option<RayHit<O>> {
+        let (start, direction, end) =
+            (ray.origin.as_dvec2(), ray.direction.as_dvec2(), ray.get_point(max_distance));
+        let is_sound = is_usable(ray.origin) && direction.is_finite() && max_distance > 0.0;
+        if !is_sound || end == ray.origin {
+            return None;
+        }
+        let endless = Line::new(start, start + direction * ENDLESS);
+        let line = if is_usable(end) { &Line::new(start, end.as_dvec2()) } else { &endless };
+
+        // Rounding the hit moves the line to it by less than this, which could put a corner in the way.
+        let width = slack_at(ray.origin.abs().max_element());
+        let nearby = self.nearby(line, width.into(), filter, Crossing::First);
+        let is_tie = !nearby.walls.is_empty();
+        let tie = is_tie.then(|| self.covers(line, &nearby.walls, filter).first_obstacle());
+        let Obstacle { wall, mut distance } = (nearby.crossing.into_iter().chain(tie.flatten()))
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        if !is_tie || line.meets(wall.a, wall.b) {
+            // Rounding the ray's end has bent the line a little, so measure on the ray itself.
+            distance = endless.distance_to(&wall).min(max_distance.into());
+        }
+
+        let normal = (wall.b - wall.a).perp().normalize();
+        let normal =
+            if distance > 0.0 { normal * -normal.dot(direction).signum() } else { -direction };
+        let is_in_front = |point: &Vec2| {
+            let exact = point.as_dvec2();
+            let is_on_near_side =
+                || same_side(orient(wall.a, wall.b, exact), orient(wall.a, wall.b, start));
+            if !is_tie && (nearby.enters_solid || wall.fill == Fill::None) {
+                // On the edge of a two-sided solid counts as outside it.
+                return (nearby.enters_solid && wall.blocks == Blocks::Both) || is_on_near_side();
+            }
+            let mut walls = nearby.walls.iter().chain([&wall]);
+            walls.all(|wall| !is_seen_through(wall, exact) || is_seen_through(wall, start))
+                && self.is_clear(ray.origin, *point, filter)
+        };
+        let point = retreats(start + endless.unit * distance, [normal, -direction], distance)
+            .find(is_in_front)
+            .unwrap_or(ray.origin);
+        let normal = Dir2::new_unchecked(normal.as_vec2());
+        Some(RayHit { owner: wall.owner, point, normal, distance: distance as f32 })
+    }
+}
+
+/// Whether a viewer at `point` might see both sides of a wall: it is on it, or in a crack beside it.
+fn is_seen_through<O: Owner>(wall: &Wall<O>, point: DVec2) -> bool {
+    (wall.fill == Fill::None || wall.blocks == Blocks::Left) && wall.is_within_slack(point)
+}
+
+/// `point` as it rounds, and then points ever further from it in two directions, up to `limit`.
+fn retreats(point: DVec2, directions: [DVec2; 2], limit: f64) -> impl Iterator<Item = Vec2> {
+    let least = f64::from(ulp(point.abs().max_element().max(limit / 1024.0) as f32));
+    let steps = core::iter::successors(Some(least), |step| Some(2.0 * step));
+    let moved = steps
+        .take_while(move |step| *step < limit)
+        .flat_map(move |step| directions.map(|direction| point + direction * step));
+    [point].into_iter().chain(moved).map(|point| point.as_vec2())
+}

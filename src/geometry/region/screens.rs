@@ -1,0 +1,106 @@
+//! Leaves out the parts of a figure that poke through walls.
+//!
+//! A disc that stands close to a wall overlaps it, but what it stands for is all on one side. So
+//! the parts that walls hide from the figure's own origin do not count.
+
+use bevy::math::{DVec2, Rect, Vec2};
+
+use super::Region;
+use crate::geometry::{
+    Fill, Owner, WallIndex,
+    exact::orient,
+    wall::{Wall, boxes_meet},
+};
+
+/// The walls that may stand between a figure's origin and some of the rest of it.
+#[derive(Default)]
+pub(crate) struct Screens {
+    /// Relative to the eye of the region, like the walls.
+    origin: DVec2,
+    /// Each runs counter-clockwise round the origin.
+    walls: Vec<[DVec2; 2]>,
+}
+
+impl Screens {
+    /// Finds the walls in `area` that block the viewer of `region`, but for those of the figure's
+    /// own `body` and of a solid that its origin is buried in.
+    pub fn new<O: Owner>(
+        index: &WallIndex<O>,
+        origin: Vec2,
+        area: Rect,
+        region: &Region<O>,
+        body: &[O],
+    ) -> Self {
+        let (store, eye, point) = (index.shared(), region.eye().as_dvec2(), origin.as_dvec2());
+        let mut walls: Vec<(Wall<O>, u32)> = Vec::new();
+        store.runs_in(area, |run| {
+            let is_near = |wall: &Wall<O>| {
+                boxes_meet(Rect::from_corners(wall.a.as_vec2(), wall.b.as_vec2()), area)
+            };
+            if store.admits(run, region.filter())
+                && !body.contains(&store.shapes[run.shape].surface.owner)
+            {
+                walls.extend(store.walls_in(run).filter(is_near).map(|wall| (wall, run.shape)));
+            }
+        });
+        let stands_on: Vec<_> = walls
+            .extract_if(.., |(wall, _)| wall.carries(point))
+            .map(|(wall, _)| wall.owner)
+            .collect();
+        let screen = |(wall, shape): (Wall<O>, u32)| {
+            let side = orient(wall.a, wall.b, point);
+            let is_outside = match wall.fill {
+                Fill::None => true,
+                Fill::EvenOdd => !store.encloses(shape, origin),
+                Fill::Left => side < 0.0 || stands_on.contains(&wall.owner),
+            };
+            // Lengthened, so that cracks between walls are shut.
+            let spare = (wall.b - wall.a).normalize() * wall.slack;
+            let [a, b] = [wall.a - spare - eye, wall.b + spare - eye];
+            (side != 0.0 && is_outside && wall.faces(eye)).then_some(if side > 0.0 {
+                [a, b]
+            } else {
+                [b, a]
+            })
+        };
+        Self { origin: point - eye, walls: walls.into_iter().filter_map(screen).collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.walls.is_empty()
+    }
+
+    /// Whether they hide a point from the origin.
+    pub(super) fn hide(&self, point: DVec2) -> bool {
+        self.walls.iter().any(|wall| self.shadow(*wall, point, point).is_some())
+    }
+
+    /// The parts of a segment that they do not hide from the origin.
+    pub(super) fn open_parts(&self, a: DVec2, b: DVec2) -> impl Iterator<Item = [DVec2; 2]> {
+        let mut shadows: Vec<_> =
+            self.walls.iter().filter_map(|wall| self.shadow(*wall, a, b)).collect();
+        shadows.sort_unstable_by(|first, second| first[0].total_cmp(&second[0]));
+        let mut reached = 0.0;
+        shadows.into_iter().chain([[1.0; 2]]).filter_map(move |[start, stop]| {
+            let from = reached;
+            reached = stop.max(reached);
+            (from < start).then(|| [a.lerp(b, from), a.lerp(b, start)])
+        })
+    }
+
+    /// The shares of the way from `a` to `b` at which a wall's shadow starts and stops.
+    fn shadow(&self, [first, last]: [DVec2; 2], a: DVec2, b: DVec2) -> Option<[f64; 2]> {
+        // The shadow is what lies to the left of all three of these.
+        let sides = [[self.origin, first], [last, self.origin], [last, first]];
+        let (mut start, mut stop) = (0.0f64, 1.0f64);
+        for [from, to] in sides {
+            match [a, b].map(|end| (to - from).perp_dot(end - from)) {
+                [..0.0, ..0.0] => return None,
+                [a @ ..0.0, b] => start = start.max(a / (a - b)),
+                [a, b @ ..0.0] => stop = stop.min(a / (a - b)),
+                _ => {}
+            }
+        }
+        (start < stop).then_some([start, stop])
+    }
+}

@@ -1,0 +1,59 @@
+//! Warnings for lights that cannot shine as they were meant to.
+
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
+
+use super::SightLight;
+use crate::{
+    occluder::{Roster, Walls},
+    viewer::VisibleRegion,
+};
+
+/// A filled shape round a light is taken for a tile if it is less than this share of the light's
+/// range across. A larger one may be a room.
+const TILE_SHARE: f32 = 0.5;
+
+#[derive(Default)]
+pub(super) struct History {
+    /// The lights whose regions changed in the last run.
+    changing: EntityHashSet,
+    warned: EntityHashSet,
+}
+
+/// A light is checked when it is new and when it comes to rest, so a spark can fly through a wall.
+pub(super) fn warn_of_lights(
+    lights: Query<(Entity, Ref<SightLight>, Ref<VisibleRegion>)>,
+    roster: Res<Roster>,
+    walls: Res<Walls>,
+    mut history: Local<History>,
+) {
+    let History { changing, warned } = &mut *history;
+    warned.retain(|light| lights.contains(*light));
+    for (entity, light, region) in lights {
+        let is_due = light.is_added() || (!region.is_changed() && changing.contains(&entity));
+        if !is_due || warned.contains(&entity) {
+            continue;
+        }
+        let (eye, range) = (region.eye(), region.view().range);
+        let is_tile = |owner: &Entity| {
+            roster.get(*owner).is_some_and(|record| {
+                record.has_solid_cell_at(eye)
+                    || (record.encloses(&walls.index, eye)
+                        && region.bounds().size().max_element() < TILE_SHARE * range)
+            })
+        };
+        if range == f32::INFINITY && light.falloff > 0.0 {
+            warn!(
+                "SightLight {entity} never fades, as its own `Viewer` has no range; give that `with_range`, or give the light a `falloff` of zero."
+            );
+        } else if let Some(tile) = region.owners().into_iter().find(is_tile) {
+            warn!(
+                "SightLight {entity} lights only the inside of the solid occluder {tile}; move it onto the face of that or out of it, or list that in `Viewer::ignored`."
+            );
+        } else {
+            continue;
+        }
+        warned.insert(entity);
+    }
+    changing.clear();
+    changing.extend(lights.iter().filter(|(.., region)| region.is_changed()).map(|light| light.0));
+}

@@ -1,0 +1,66 @@
+//! Warnings for components that can have no effect as they are set up.
+//!
+//! Each is checked once, in the first run after the component is added.
+
+use bevy::{ecs::query::QueryFilter, prelude::*};
+
+use crate::{
+    fog::{FogViewer, HasFogPlugin},
+    light::{HasLightPlugin, NeedsLight, SightLight},
+    schedule::Stage,
+    sight::Spotter,
+    viewer::{Viewer, WallDepth},
+};
+
+const ADD_LIGHT_PLUGIN: &str = "add `SightLightPlugin` to the app";
+const ADD_FOG_PLUGIN: &str = "add `FogOfWarPlugin` to the app";
+const ADD_VIEWER: &str = "put it on an entity that has a `Viewer`";
+
+pub(crate) fn plugin(app: &mut App) {
+    let without_plugins = (
+        (warn_of::<SightLight, ()>(ADD_LIGHT_PLUGIN), warn_of::<NeedsLight, ()>(ADD_LIGHT_PLUGIN))
+            .run_if(not(resource_exists::<HasLightPlugin>)),
+        warn_of::<FogViewer, ()>(ADD_FOG_PLUGIN).run_if(not(resource_exists::<HasFogPlugin>)),
+    );
+    let misplaced = (
+        warn_of::<NeedsLight, Without<Viewer>>(ADD_VIEWER),
+        warn_of::<Spotter, Without<Viewer>>(ADD_VIEWER),
+        warn_of::<NeedsLight, (With<SightLight>, Without<Spotter>)>(
+            "a light spots nothing, so add `Spotter`",
+        ),
+        warn_of::<WallDepth, (Without<SightLight>, Without<FogViewer>)>(
+            "put it on a `SightLight` or a `FogViewer`",
+        ),
+    );
+    app.add_systems(Stage::Detect, (without_plugins, misplaced).ambiguous_with_all());
+    #[cfg(feature = "render")]
+    app.add_plugins(drawing);
+}
+
+#[cfg(feature = "render")]
+fn drawing(app: &mut App) {
+    use crate::render::{CameraFog, CameraLighting, ConeMesh, VisionTexture};
+
+    const ADD_CAMERA: &str = "put it on an entity that has a `Camera2d`";
+    let warnings = (
+        warn_of::<CameraLighting, ()>(ADD_LIGHT_PLUGIN)
+            .run_if(not(resource_exists::<HasLightPlugin>)),
+        (warn_of::<CameraFog, ()>(ADD_FOG_PLUGIN), warn_of::<VisionTexture, ()>(ADD_FOG_PLUGIN))
+            .run_if(not(resource_exists::<HasFogPlugin>)),
+        warn_of::<CameraLighting, Without<Camera2d>>(ADD_CAMERA),
+        warn_of::<CameraFog, Without<Camera2d>>(ADD_CAMERA),
+        warn_of::<ConeMesh, Without<Viewer>>(ADD_VIEWER),
+    );
+    app.add_systems(Stage::Detect, warnings.ambiguous_with_all());
+}
+
+/// A system that warns of each entity that `F` picks and that has just been given `C`.
+fn warn_of<C: Component, F: QueryFilter>(
+    cure: &'static str,
+) -> impl FnMut(Query<Entity, (Added<C>, F)>) {
+    move |entities| {
+        for entity in entities {
+            warn!("The `{}` on {entity} has no effect; {cure}.", ShortName::of::<C>());
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The targets as they stand in one run, and whether a region takes in one of them.
+
+use core::ops::Range;
+
+use bevy::prelude::*;
+
+use super::{
+    SightTarget,
+    figure::{Figure, Outlines},
+};
+use crate::{
+    geometry::{MAX_COORDINATE, Region, Screens, Sweeper, Tree, WallIndex, boxes_meet},
+    plane::Planar,
+    viewer::Bodies,
+};
+
+/// Up to this many viewers can each go through all targets sooner than a tree is built.
+const FEW_VIEWERS: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Marks {
+    pub list: Vec<Mark>,
+    /// For each, a box round it and its body, which may end a region well short of it.
+    boxes: Vec<Rect>,
+    tree: Option<Tree>,
+    outlines: Outlines,
+    bodies: Vec<Entity>,
+}
+
+pub(super) struct Mark {
+    pub entity: Entity,
+    pub layers: u32,
+    pub origin: Vec2,
+    pub has_parent: bool,
+    figure: Figure,
+    /// The figure's own box.
+    area: Rect,
+    body: Range<usize>,
+}
+
+/// Whether an entity is an occluder, and whether it has a parent and children.
+pub(super) type Kin = (Has<crate::Occluder>, Has<ChildOf>, Has<Children>);
+
+impl Marks {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.boxes.clear();
+        self.outlines.clear();
+        self.bodies.clear();
+    }
+
+    pub fn add(
+        &mut self,
+        entity: Entity,
+        target: &SightTarget,
+        transform: &GlobalTransform,
+        kin @ (_, has_parent, _): (bool, bool, bool),
+        index: &WallIndex<Entity>,
+        bodies: &Bodies,
+    ) {
+        let (place, origin) = (transform.planar(), transform.position());
+        let figure = Figure::new(entity, target.shape, place, &bodies.roster, &mut self.outlines);
+        let (area, start) = (figure.bounds(&self.outlines), self.bodies.len());
+        if kin != (false, false, false) {
+            bodies.collect(index, entity, origin, &mut self.bodies);
+        }
+        let body = start..self.bodies.len();
+        let with_part = |all: Rect, part: &Entity| all.union(bodies.bounds(index, *part));
+        let Rect { min, max } = self.bodies[body.clone()].iter().fold(area, with_part);
+        // A box that is not finite would spoil those above it in the tree.
+        let finite = |corner: Vec2| {
+            corner.map(|part| {
+                if part.is_nan() { 0.0 } else { part.clamp(-MAX_COORDINATE, MAX_COORDINATE) }
+            })
+        };
+        self.boxes.push(Rect { min: finite(min), max: finite(max) });
+        self.list.push(Mark {
+            entity,
+            layers: target.layers,
+            origin,
+            has_parent,
+            figure,
+            area,
+            body,
+        });
+    }
+
+    /// Gets ready to be searched by so many viewers.
+    pub fn finish(&mut self, viewers: usize) {
+        self.tree = (viewers > FEW_VIEWERS).then(|| self.boxes.iter().copied().collect());
+    }
+
+    /// Visits the places of the targets whose boxes reach into a region's, and into its range.
+    pub fn for_each_near(&self, region: &Region<Entity>, mut visit: impl FnMut(usize)) {
+        let (bounds, eye) = (region.reach(), region.eye());
+        let range = f64::from(region.view().farthest());
+        let mut check = |place: u32, area: Rect| {
+            let nearest = eye.max(area.min).min(area.max).as_dvec2();
+            if nearest.distance_squared(eye.as_dvec2()) <= range * range {
+                visit(place as usize);
+            }
+        };
+        match &self.tree {
+            Some(tree) => tree.for_each(bounds, check),
+            None => (0..)
+                .zip(&self.boxes)
+                .filter(|(_, area)| boxes_meet(**area, bounds))
+                .for_each(|(place, area)| check(place, *area)),
+        }
+    }
+
+    /// Whether a target is in a region, or would be but for its own body.
+    pub fn is_in(
+        &self,
+        mark: &Mark,
+        region: &Region<Entity>,
+        index: &WallIndex<Entity>,
+        second_look: &mut SecondLook,
+    ) -> bool {
+        let body = &self.bodies[mark.body.clone()];
+        let is_in = |region: &Region<Entity>| {
+            let screens = || Screens::new(index, mark.origin, mark.area, region, body);
+            mark.figure.is_in(region, mark.origin, mark.area, &self.outlines, screens)
+        };
+        is_in(region) || second_look.past(body, index, region, mark.area).is_some_and(is_in)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct SecondLook {
+    sweeper: Sweeper<Entity>,
+    ignored: Vec<Entity>,
+    region: Region<Entity>,
+}
+
+impl SecondLook {
+    /// What a viewer would see toward `area` but for `body`, if the body is in its way there.
+    fn past(
+        &mut self,
+        body: &[Entity],
+        index: &WallIndex<Entity>,
+        seen: &Region<Entity>,
+        area: Rect,
+    ) -> Option<&Region<Entity>> {
+        if body.is_empty() || !seen.may_be_stopped_by(body, area) {
+            return None;
+        }
+        self.ignored.clear();
+        self.ignored.extend(seen.filter().ignored().iter().chain(body));
+        let filter = seen.filter().with_ignored(&self.ignored);
+        self.sweeper.sweep_toward(index, seen.view(), filter, Some(area), &mut self.region);
+        Some(&self.region)
+    }
+}
