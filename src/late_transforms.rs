@@ -13,8 +13,9 @@ use crate::hierarchy::{Hierarchy, Relatives};
 
 /// Brings up to date the entities that `F` picks, and their descendants.
 pub(crate) fn catch_up<F: QueryFilter>(
+    picked: Query<Entity, F>,
     mut globals: ParamSet<(
-        Query<(Entity, Ref<Transform>, Ref<GlobalTransform>, Option<Ref<ChildOf>>), F>,
+        Query<(Ref<Transform>, Ref<GlobalTransform>, Option<Ref<ChildOf>>)>,
         Query<&mut GlobalTransform>,
     )>,
     locals: Query<&Transform>,
@@ -23,15 +24,15 @@ pub(crate) fn catch_up<F: QueryFilter>(
     ticks: SystemChangeTick,
     mut late: Local<Vec<Entity>>,
 ) {
-    late.extend(orphans.read());
-    globals.p0().iter().for_each(|(entity, local, global, child_of)| {
-        let is_placed_since = |tick| global.last_changed().is_newer_than(tick, ticks.this_run());
-        if !is_placed_since(local.last_changed())
-            || child_of.is_some_and(|child_of| !is_placed_since(child_of.last_changed()))
-        {
-            late.push(entity);
-        }
+    picked.iter().for_each(|entity| late.push(entity));
+    let placed = globals.p0();
+    late.retain(|entity| {
+        placed.get(*entity).is_ok_and(|(local, global, child_of)| {
+            let is_later = |tick| !global.last_changed().is_newer_than(tick, ticks.this_run());
+            is_later(local.last_changed()) || child_of.is_some_and(|it| is_later(it.last_changed()))
+        })
     });
+    late.extend(orphans.read());
 
     let mut globals = globals.p1();
     let mut place = |entity: Entity| {

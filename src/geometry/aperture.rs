@@ -17,6 +17,9 @@ use super::{
 /// too small an angle for its exact distance to matter.
 const SURROUNDINGS: f32 = 4096.0;
 
+/// The share of that within which each wall is measured.
+const NEARBY: f32 = 1.0 / 8.0;
+
 /// One side of a shutter or a window.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
@@ -132,16 +135,26 @@ impl<O: Owner> Aperture<O> {
         let radius = SURROUNDINGS * walls.typical_slack();
         let (mut nearest, mut is_on_wall) = (f64::from(radius) * f64::from(radius), false);
         self.slack = 0.0;
-        walls.runs_in(Rect { min: eye - radius, max: eye + radius }, |run| {
+        walls.tree.for_each(Rect { min: eye - radius, max: eye + radius }, |run, bounds| {
+            let run = &walls.runs[run];
+            if !walls.admits(run, filter) {
+                return;
+            }
+            self.slack = self.slack.max(walls.shapes[run.shape].slack);
+            // The distance to the run's box will do, unless it is small enough to matter.
+            let gap = (bounds.min - eye).max(eye - bounds.max).max_element();
+            if gap > radius * NEARBY {
+                nearest = nearest.min(f64::from(gap) * f64::from(gap));
+                return;
+            }
             let eye = eye.as_dvec2();
-            for wall in walls.walls_in(run).filter(|_| walls.admits(run, filter)) {
+            for wall in walls.walls_in(run) {
                 let distance_squared = nearest_on(wall.a, wall.b, eye).distance_squared(eye);
                 if distance_squared <= wall.slack * wall.slack && wall.carries(eye) {
                     is_on_wall = true;
                 } else {
                     nearest = nearest.min(distance_squared);
                 }
-                self.slack = self.slack.max(wall.slack as f32);
             }
         });
         self.clearance = nearest.sqrt();

@@ -101,11 +101,14 @@ impl<O: Owner> Incidence<O> {
         &self.spokes
     }
 
-    /// The two spokes that bound each solid sector, counter-clockwise.
+    /// The two spokes that bound each solid sector, counter-clockwise. One with no width hides nothing.
     pub fn solid_sectors(&self) -> impl Iterator<Item = [&Spoke<O>; 2]> {
         self.spokes.chunk_by(|a, b| a.body == b.body).flat_map(|body| {
             let pairs = body.iter().zip(body.iter().cycle().skip(1));
-            pairs.filter(|(first, _)| first.opens).map(<[_; 2]>::from)
+            let has_width = |(a, b): &(&Spoke<O>, &Spoke<O>)| {
+                turn_between(turn(a.direction()), turn(b.direction())) > 0.0
+            };
+            pairs.filter(|(first, _)| first.opens).filter(has_width).map(<[_; 2]>::from)
         })
     }
 

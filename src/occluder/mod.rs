@@ -46,7 +46,11 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Stage::Gather,
             (
-                (catch_up::<Or<(Changed<Transform>, Changed<ChildOf>)>>, choose::choose_sources)
+                (
+                    catch_up::<Changed<Transform>>,
+                    catch_up::<Changed<ChildOf>>,
+                    choose::choose_sources,
+                )
                     .chain()
                     .before(ReadSources),
                 place::place_walls.after(ReadSources),

@@ -15,13 +15,12 @@ use crate::{
     plane::Planar,
 };
 
-type Moved =
-    (With<Occluder>, Or<(Changed<GlobalTransform>, Changed<OccluderLayers>, Changed<OneWay>)>);
-
 pub(super) fn place_walls(
     roster: ResMut<Roster>,
     mut walls: ResMut<Walls>,
-    moved: Query<Entity, Moved>,
+    // Apart from the next, since a scan for one change is several times as fast as for any of three.
+    moved: Query<Entity, (With<Occluder>, Changed<GlobalTransform>)>,
+    adjusted: Query<Entity, Or<(Changed<OccluderLayers>, Changed<OneWay>)>>,
     rehung: Query<
         (Entity, Ref<GlobalTransform>),
         (With<ChildOf>, Or<(Changed<Transform>, Changed<ChildOf>)>),
@@ -36,6 +35,7 @@ pub(super) fn place_walls(
 
     let mut count = 0.0;
     moved.iter().for_each(|entity| touched.push(entity));
+    touched.extend(adjusted);
     // A child can undo its parent's move exactly. It stays where it was, but its slack does not.
     rehung.iter().filter(|(_, transform)| !transform.is_changed()).for_each(|(entity, _)| {
         touched.extend(placements.relatives.family(entity));

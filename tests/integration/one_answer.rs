@@ -138,7 +138,12 @@ fn ask_every_way(seed: u64, counts: &mut Counts) {
                     lights >> bit & 1 == 1,
                     fog.state_at(SightTeam(bit), point) == FogState::Seen,
                 ];
-                assert_eq!(answers, [is_seen; 4], "{}", context());
+                assert_eq!(
+                    answers,
+                    [is_seen; 4],
+                    "{}; clear: {is_clear}, outside: {outside}",
+                    context()
+                );
 
                 // A ray's direction is rounded, so its end may be an ulp from the point.
                 if let Ok((direction, distance)) = Dir2::new_and_length(point - eye) {

@@ -13,6 +13,9 @@ use crate::geometry::{
 /// boundaries, the rest are taken from both sides.
 const MAX_BOUNDARIES: usize = 8;
 
+/// For a loop of up to this many walls, that costs more than it saves.
+const SHORT_LOOP: u32 = 14;
+
 /// A bit for each wall that has the eye on `side`, given one for each that runs clockwise round it.
 #[inline(always)]
 pub(super) fn on_side(side: Blocks, backward: u32) -> u32 {
@@ -65,7 +68,9 @@ impl<O: Owner> Facing<O> {
             _ if shape.surface.is_partition && shape.fill == Fill::Left => {
                 Boundary::Owner(shape.surface.owner)
             }
-            _ if run.winding.is_some() && shape.is_one_long_path => Boundary::Shape(run.shape),
+            _ if run.winding.is_some() && shape.single_path > Some(SHORT_LOOP) => {
+                Boundary::Shape(run.shape)
+            }
             _ => return Blocks::Both,
         };
         match self.known.iter().find(|known| known.0 == boundary) {

@@ -65,7 +65,7 @@ impl<O: Owner> WallStore<O> {
             fill: Fill::None,
             slack: 0.0,
             bounds: Rect::EMPTY,
-            is_one_long_path: false,
+            single_path: None,
             history: History::Moved,
             first_run: None,
         };
@@ -87,7 +87,7 @@ impl<O: Owner> WallStore<O> {
             fill,
             slack: slack_at(magnitude),
             bounds: Rect::EMPTY,
-            is_one_long_path: false,
+            single_path: None,
             history: History::Moved,
             first_run: None,
         };
@@ -125,7 +125,7 @@ impl<O: Owner> WallStore<O> {
         let winding =
             if shape.surface.blocks == Blocks::Both { simple_winding(path) } else { None };
         let walls = path.len() - 1;
-        shape.is_one_long_path = shape.first_run.is_none() && walls > 2 * RUN_WALLS;
+        shape.single_path = shape.first_run.is_none().then_some(walls as u32);
         let length = walls.div_ceil(walls.div_ceil(RUN_WALLS));
         for start in (0..walls).step_by(length) {
             let run =

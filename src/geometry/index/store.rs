@@ -16,8 +16,8 @@ pub(crate) struct Shape<O> {
     pub slack: f32,
     /// The union of its runs' boxes.
     pub bounds: Rect,
-    /// Whether it is a single path of several runs.
-    pub is_one_long_path: bool,
+    /// How many walls it has, if they are all one path.
+    pub single_path: Option<u32>,
     pub history: History,
     pub(super) first_run: Option<u32>,
 }

@@ -66,10 +66,7 @@ impl<O: Owner> Covers<O> {
 
     /// The wall at which the line is first shut.
     pub fn first_obstacle(mut self) -> Option<Obstacle<O>> {
-        self.0.sort_unstable_by(|a, b| {
-            let (a, b) = (&a.obstacle, &b.obstacle);
-            a.distance.total_cmp(&b.distance).then_with(|| a.wall.tie(&b.wall))
-        });
+        self.0.sort_unstable_by(|a, b| a.obstacle.order(&b.obstacle));
         let lasts: SmallVec<[usize; 8]> = (0..self.0.len()).collect();
         let last = lasts.partition_point(|&last| !are_joined(&self.0[..=last]));
         self.0.get(last).map(|cover| cover.obstacle)

@@ -11,8 +11,11 @@ mod cover;
 mod nearby;
 mod ray;
 
+use core::cmp::Ordering;
+
 use bevy::math::{DVec2, Vec2};
 
+use self::nearby::{Nearby, Wanted};
 pub use self::ray::RayHit;
 use super::{
     Filter, Owner,
@@ -29,8 +32,9 @@ impl<O: Owner> WallStore<O> {
         }
         from == to || {
             let line = Line::new(from.as_dvec2(), to.as_dvec2());
-            let nearby = self.nearby(&line, 0.0, filter, nearby::Crossing::Any);
-            nearby.crossing.is_none() && self.covers(&line, &nearby.walls, filter).leave_a_way()
+            let mut nearby = Nearby::new();
+            self.follow(&line, 0.0, filter, Wanted::Any, &mut nearby).is_none()
+                && (nearby.is_empty() || self.covers(&line, &nearby, filter).leave_a_way())
         }
     }
 }
@@ -42,6 +46,13 @@ struct Obstacle<O> {
     distance: f64,
 }
 
+impl<O: Owner> Obstacle<O> {
+    /// Which comes first along the line.
+    fn order(&self, other: &Self) -> Ordering {
+        self.distance.total_cmp(&other.distance).then_with(|| self.wall.tie(&other.wall))
+    }
+}
+
 /// The line from an eye to the point that it looks at.
 struct Line {
     start: DVec2,
@@ -51,6 +62,7 @@ struct Line {
 }
 
 impl Line {
+    #[inline]
     fn new(start: DVec2, end: DVec2) -> Self {
         let length = start.distance(end);
         Self { start, end, unit: (end - start) / length, length }

@@ -6,7 +6,7 @@ use super::{Line, Obstacle};
 use crate::geometry::{
     Blocks, Fill, Filter, Owner,
     exact::orient,
-    index::{Run, Track, WallStore},
+    index::{Run, Track, WallStore, Winding},
     wall::Wall,
 };
 
@@ -16,85 +16,107 @@ const TIE_WIDTH: f64 = 3.0;
 
 /// Which of the walls that cross a line squarely is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Crossing {
+pub(super) enum Wanted {
     Any,
     First,
 }
 
-pub(super) struct Nearby<O> {
-    /// A wall that crosses the line squarely: both its ends are more than its slack to the side.
-    pub crossing: Option<Obstacle<O>>,
+/// A wall that crosses a line squarely: both its ends are more than its slack to the side.
+pub(super) struct Crossing<O> {
+    pub obstacle: Obstacle<O>,
     /// Whether the line is known to go into a filled shape there, and not out of one.
     pub enters_solid: bool,
-    /// The other walls that come close to the line, up to that crossing. Usually there is none.
-    pub walls: SmallVec<[Wall<O>; 8]>,
 }
 
+/// The walls that come close to a line, short of any [`Crossing`]. Usually there is none.
+pub(super) type Nearby<O> = SmallVec<[Wall<O>; 8]>;
+
 impl<O: Owner> WallStore<O> {
-    /// Finds the walls that have a say in a line, and at least those within `width` of it.
+    /// Finds a line's crossing, if it has one. It also lists the other `walls` that have a say in
+    /// the line, and at least those within `width` of it.
     #[inline]
-    pub(super) fn nearby(
+    pub(super) fn follow(
         &self,
         line: &Line,
         mut width: f64,
         filter: Filter<O>,
-        wanted: Crossing,
-    ) -> Nearby<O> {
+        wanted: Wanted,
+        walls: &mut Nearby<O>,
+    ) -> Option<Crossing<O>> {
         // How far to look depends on the slack of what is found, so look again until it is enough.
         loop {
-            let nearby = self.within(width, line, filter, wanted);
-            let needed =
-                nearby.walls.iter().fold(0.0, |most, wall| wall.slack.max(most)) * TIE_WIDTH;
+            let crossing = self.within(width, line, filter, wanted, walls);
+            let needed = walls.iter().fold(0.0, |most, wall| wall.slack.max(most)) * TIE_WIDTH;
             if needed <= width {
-                return nearby;
+                return crossing;
             }
             width = needed;
         }
     }
 
-    /// Finds the walls that come within `width` and their own slack of a line.
-    fn within(&self, width: f64, line: &Line, filter: Filter<O>, wanted: Crossing) -> Nearby<O> {
-        let mut found = Nearby { crossing: None, enters_solid: false, walls: SmallVec::new() };
+    /// The same, for only the walls that come within `width` and their own slack of the line.
+    #[inline]
+    fn within(
+        &self,
+        width: f64,
+        line: &Line,
+        filter: Filter<O>,
+        wanted: Wanted,
+        walls: &mut Nearby<O>,
+    ) -> Option<Crossing<O>> {
+        let mut first: Option<Crossing<O>> = None;
+        walls.clear();
         let track = Track::new(line.start, line.unit, width);
         self.along(&track, line.length, Some(filter), &mut |run, lane| {
             let wall = self.wall(run, lane);
+            let (near, far) = {
+                let [a, b] = [wall.a, wall.b].map(|end| line.along(end));
+                (a.min(b), a.max(b))
+            };
+            let limit = first.as_ref().map_or(line.length, |first| first.obstacle.distance);
+            // Twice the reach leaves room for rounding.
+            if (near - limit).max(-far)
+                > 2.0 * (wall.slack + width) + limit * f64::from(f32::EPSILON)
+            {
+                return None;
+            }
             if !line.is_crossed_squarely(&wall) {
-                found.walls.push(wall);
+                walls.push(wall);
                 return None;
             }
-            let distance = line.distance_to(&wall);
-            let is_first = found.crossing.is_none_or(|other| {
-                distance.total_cmp(&other.distance).then_with(|| wall.tie(&other.wall)).is_lt()
-            });
-            if !is_first {
-                found.walls.push(wall);
+            let obstacle = Obstacle { wall, distance: line.distance_to(&wall) };
+            if first.as_ref().is_some_and(|first| first.obstacle.order(&obstacle).is_le()) {
+                walls.push(wall);
                 return None;
             }
-            found.enters_solid = self.is_entered(&wall, run, line);
-            found
-                .walls
-                .extend(found.crossing.replace(Obstacle { wall, distance }).map(|it| it.wall));
+            let crossing = Crossing { obstacle, enters_solid: self.is_entered(&wall, run, line) };
+            walls.extend(first.replace(crossing).map(|later| later.obstacle.wall));
             // A negative limit ends the walk.
-            Some(if wanted == Crossing::First { distance } else { -1.0 })
+            Some(if wanted == Wanted::First { obstacle.distance } else { -1.0 })
         });
 
         // Which other walls the walk comes to depends on the shape of the tree. No answer may.
-        match found.crossing {
-            Some(_) if wanted == Crossing::Any => found.walls.clear(),
-            crossing => {
-                let until = crossing.map_or(line.end, |it| line.start + line.unit * it.distance);
-                found.walls.retain(|wall| line.passes(wall, until, wall.slack + width));
+        match &first {
+            Some(_) if wanted == Wanted::Any => walls.clear(),
+            _ if walls.is_empty() => {}
+            first => {
+                let until = first.as_ref().map(|it| line.start + line.unit * it.obstacle.distance);
+                walls.retain(|wall| {
+                    line.passes(wall, until.unwrap_or(line.end), wall.slack + width)
+                });
             }
         }
-        found
+        first
     }
 
     /// Whether it is plain to see that a line which crosses a wall goes into its solid side.
     fn is_entered(&self, wall: &Wall<O>, run: &Run, line: &Line) -> bool {
-        match wall.fill {
-            Fill::None => false,
-            Fill::Left => orient(wall.a, wall.b, line.start) < 0.0,
-            Fill::EvenOdd => !self.shapes[run.shape].bounds.contains(line.start.as_vec2()),
+        let (shape, side) = (&self.shapes[run.shape], orient(wall.a, wall.b, line.start));
+        match (wall.fill, run.winding.filter(|_| shape.single_path.is_some())) {
+            (Fill::None, _) => false,
+            (Fill::Left, _) | (_, Some(Winding::CounterClockwise)) => side < 0.0,
+            (_, Some(Winding::Clockwise)) => side > 0.0,
+            (_, None) => !shape.bounds.contains(line.start.as_vec2()),
         }
     }
 }

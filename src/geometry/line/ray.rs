@@ -2,7 +2,10 @@
 
 use bevy::math::{DVec2, Dir2, Ray2d, Vec2};
 
-use super::{Line, Obstacle, nearby::Crossing};
+use super::{
+    Line, Obstacle,
+    nearby::{Nearby, Wanted},
+};
 use crate::geometry::{
     Blocks, Fill, Filter, Owner,
     exact::{orient, same_side},
@@ -41,12 +44,17 @@ impl<O: Owner> WallStore<O> {
 
         // Rounding the hit moves the line to it by less than this, which could put a corner in the way.
         let width = slack_at(ray.origin.abs().max_element());
-        let nearby = self.nearby(line, width.into(), filter, Crossing::First);
-        let is_tie = !nearby.walls.is_empty();
-        let tie = is_tie.then(|| self.covers(line, &nearby.walls, filter).first_obstacle());
-        let Obstacle { wall, mut distance } = (nearby.crossing.into_iter().chain(tie.flatten()))
-            .min_by(|a, b| a.distance.total_cmp(&b.distance))?;
-        if !is_tie || line.meets(wall.a, wall.b) {
+        let mut nearby = Nearby::new();
+        let crossing = self.follow(line, width.into(), filter, Wanted::First, &mut nearby);
+        let (is_tie, enters_solid) =
+            (!nearby.is_empty(), crossing.as_ref().is_some_and(|it| it.enters_solid));
+        let mut first = crossing.map(|crossing| crossing.obstacle);
+        if is_tie {
+            let shut = self.covers(line, &nearby, filter).first_obstacle();
+            first = first.into_iter().chain(shut).min_by(Obstacle::order);
+        }
+        let Obstacle { wall, mut distance } = first?;
+        if is_usable(end) && (!is_tie || line.meets(wall.a, wall.b)) {
             // Rounding the ray's end has bent the line a little, so measure on the ray itself.
             distance = endless.distance_to(&wall).min(max_distance.into());
         }
@@ -58,16 +66,18 @@ impl<O: Owner> WallStore<O> {
             let exact = point.as_dvec2();
             let is_on_near_side =
                 || same_side(orient(wall.a, wall.b, exact), orient(wall.a, wall.b, start));
-            if !is_tie && (nearby.enters_solid || wall.fill == Fill::None) {
+            if !is_tie && (enters_solid || wall.fill == Fill::None) {
                 // On the edge of a two-sided solid counts as outside it.
-                return (nearby.enters_solid && wall.blocks == Blocks::Both) || is_on_near_side();
+                return (enters_solid && wall.blocks == Blocks::Both) || is_on_near_side();
             }
-            let mut walls = nearby.walls.iter().chain([&wall]);
-            walls.all(|wall| !is_seen_through(wall, exact) || is_seen_through(wall, start))
+            let mut walls = nearby.iter().chain([&wall]);
+            (is_tie || !wall.carries(exact))
+                && walls.all(|wall| !is_seen_through(wall, exact) || is_seen_through(wall, start))
                 && self.is_clear(ray.origin, *point, filter)
         };
-        let point = retreats(start + endless.unit * distance, [normal, -direction], distance)
-            .find(is_in_front)
+        let on_wall = start + endless.unit * distance;
+        let point = (Some(on_wall.as_vec2()).filter(is_in_front))
+            .or_else(|| retreats(on_wall, [normal, -direction], distance).find(is_in_front))
             .unwrap_or(ray.origin);
         let normal = Dir2::new_unchecked(normal.as_vec2());
         Some(RayHit { owner: wall.owner, point, normal, distance: distance as f32 })
@@ -79,12 +89,11 @@ fn is_seen_through<O: Owner>(wall: &Wall<O>, point: DVec2) -> bool {
     (wall.fill == Fill::None || wall.blocks == Blocks::Left) && wall.is_within_slack(point)
 }
 
-/// `point` as it rounds, and then points ever further from it in two directions, up to `limit`.
+/// Points ever further from `point` in two directions, up to `limit`.
 fn retreats(point: DVec2, directions: [DVec2; 2], limit: f64) -> impl Iterator<Item = Vec2> {
     let least = f64::from(ulp(point.abs().max_element().max(limit / 1024.0) as f32));
     let steps = core::iter::successors(Some(least), |step| Some(2.0 * step));
-    let moved = steps
+    steps
         .take_while(move |step| *step < limit)
-        .flat_map(move |step| directions.map(|direction| point + direction * step));
-    [point].into_iter().chain(moved).map(|point| point.as_vec2())
+        .flat_map(move |step| directions.map(|direction| (point + direction * step).as_vec2()))
 }
