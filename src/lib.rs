@@ -1,5 +1,6 @@
 #![doc = include_str!("../docs/manual.md")]
 #![cfg_attr(docsrs, feature(doc_cfg))]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod diagnostics;
 mod fog;

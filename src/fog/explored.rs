@@ -96,8 +96,8 @@ impl Explored {
             }
             let (mut left, mut right) = (left.min_element(), right.max_element());
             if radius < f64::INFINITY {
-                let half_chord =
-                    (radius * radius - (f64::from(y) - centre.y).powi(2)).max(0.0).sqrt();
+                let height = f64::from(y) - centre.y;
+                let half_chord = (radius * radius - height * height).max(0.0).sqrt();
                 (left, right) = (left.max(centre.x - half_chord), right.min(centre.x + half_chord));
             }
             let (first, last) = whole_numbers(left, right, limits.min.x, limits.max.x);
