@@ -21,7 +21,7 @@ impl SightDiagnostics {
     pub const SWEEP_TIME: DiagnosticPath = DiagnosticPath::const_new("sight/sweep/time");
     /// The viewers that were swept.
     pub const VIEWERS_SWEPT: DiagnosticPath = DiagnosticPath::const_new("sight/sweep/viewers");
-    /// Those of them that took the short cut through a
+    /// The swept viewers whose region was found by triangular expansion, through a
     /// [triangulation](crate::geometry::WallIndex::triangulate) of the walls.
     pub const SHORT_CUTS: DiagnosticPath = DiagnosticPath::const_new("sight/sweep/short_cuts");
     /// The time of [`SightSystems::Detect`](crate::SightSystems::Detect).

@@ -16,6 +16,8 @@ mod render;
 mod schedule;
 mod setup_warnings;
 mod sight;
+mod sources;
+mod triangles;
 mod viewer;
 
 #[cfg(feature = "render")]
@@ -24,13 +26,17 @@ pub use self::{
     diagnostics::SightDiagnostics,
     fog::{FogMemory, FogOfWar, FogState, FogViewer},
     light::{Lighting, NeedsLight, SightLight},
-    occluder::{Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay, SolidTiles},
+    occluder::{
+        AddOccluderSource, Occluder, OccluderGrid, OccluderLayers, OccluderShape, OccluderSource,
+        OccluderWriter, OneWay, SolidTiles, SourceRank,
+    },
     plugin::{FogOfWarPlugin, ScheduledVisibilityPlugin, SightLightPlugin, VisibilityPlugin},
     schedule::{SightSystems, UpdateSight},
     sight::{
         LineOfSight, LostSight, SeenBy, SeenTargets, SightFilter, SightTarget, SightTeam, Spotted,
         Spotter, TargetShape,
     },
+    triangles::RegionTriangles,
     viewer::{HoldSight, Viewer, VisibleRegion, WallDepth},
 };
 

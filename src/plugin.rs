@@ -36,6 +36,7 @@ impl Plugin for ScheduledVisibilityPlugin {
         app.add_plugins((
             crate::diagnostics::plugin,
             crate::occluder::plugin,
+            crate::sources::plugin,
             crate::viewer::plugin,
             crate::sight::plugin,
             crate::setup_warnings::plugin,

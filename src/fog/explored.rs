@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 
-/// The side of a chunk, in points: a row of it is one word.
+/// The side of a chunk, in points. One row of a chunk is the bits of one `u32`.
 pub(super) const CHUNK: i32 = 32;
 
 /// Keeps a point that is on an edge from being lost to rounding, in cells.
@@ -28,7 +28,8 @@ impl Explored {
             .map_or(0, |chunk| chunk[y.rem_euclid(CHUNK) as usize])
     }
 
-    /// The same, of the lattice of every `stride`th point. That must be a power of two.
+    /// Like [`word`](Self::word), but on the coarser lattice made of every `stride`th point.
+    /// `stride` must be a power of two.
     #[cfg(feature = "render")]
     pub fn sparse_word(&self, x: i32, y: i32, stride: i32) -> u32 {
         if stride == 1 {
@@ -72,7 +73,7 @@ impl Explored {
         let [low, middle, high] = corners;
         let slope = |a: DVec2, b: DVec2| (b.x - a.x) / (b.y - a.y).max(MARGIN * MARGIN);
         let (long, lower, upper) = (slope(low, high), slope(low, middle), slope(middle, high));
-        // Where the long side is at some height, and where the two others are.
+        // At height `y`: the x of the side from `low` to `high`, and the x of the opposite side.
         let across = |y: f64| {
             let y = if y < low.y {
                 low.y
@@ -106,9 +107,10 @@ impl Explored {
     }
 }
 
-/// The first and the last whole number between two others, and from `min` to `max`.
+/// The first and the last integer in `from..=to` that are also in `min..=max`.
 fn whole_numbers(from: f64, to: f64, min: i32, max: i32) -> (i32, i32) {
-    // Counted from outside the limits, a cast rounds the right way. `floor` would be a call.
+    // Distances are measured from just outside the limits, so they are positive where it matters
+    // and the cast truncates as `floor` would, without the cost of a function call.
     let within = |distance: f64| ((distance + MARGIN) as i32).clamp(0, max - min + 1);
     (max + 1 - within(f64::from(max + 1) - from), min - 1 + within(to - f64::from(min - 1)))
 }

@@ -6,8 +6,8 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::explored::{CHUNK, Explored};
 use crate::{
-    SightTeam,
     geometry::{ConeEnd, Region},
+    sight::SightTeam,
 };
 
 /// The most chunks of 32 by 32 cells that are kept, for all teams together: about 300 MB.
@@ -19,10 +19,11 @@ pub(super) const MAX_CELL: i32 = 1 << 30;
 /// One region is remembered up to this many cells from its eye, along each axis.
 const MAX_REACH: i32 = 1024;
 
-/// An arc is drawn in parts of up to this angle, each within a triangle.
+/// An arc is rasterised in parts of up to this many radians. Each part is a triangle from the eye,
+/// clipped to the arc's radius.
 const ARC_ANGLE: f32 = 1.0;
 
-/// Corners this far out put the triangle's far side clear of such a part.
+/// Scales the outer corners of such a triangle, so that its far side lies beyond the arc.
 const ARC_OVERSHOOT: f64 = 1.25;
 
 /// What each team has explored, in square cells. It does not depend on any camera, and grows with
@@ -35,7 +36,8 @@ const ARC_OVERSHOOT: f64 = 1.25;
 /// The cells should be smaller than any closed room: one that fits between corners that have been
 /// seen counts as explored.
 ///
-/// One viewer reveals up to 1,024 cells each way, and the whole holds about a billion.
+/// One viewer reveals up to 1,024 cells in each direction, and the memory holds about a billion
+/// cells in all.
 ///
 /// With the `serde` feature it can be saved in any format. To load it, deserialize one and insert
 /// it. Data that is damaged, too large or from a newer version gives an error that says so.
@@ -83,8 +85,8 @@ impl FogMemory {
             .all(|corner| explored.has(cell + corner))
     }
 
-    /// Explores every cell that a box in world space reaches into, as a found map does. If that
-    /// would pass the limits it does nothing, and returns false.
+    /// Explores every cell that a box in world space overlaps, as when a player finds a map. If
+    /// that would exceed the memory's limits, it does nothing and returns false.
     pub fn reveal(&mut self, team: SightTeam, area: Rect) -> bool {
         let Some((min, max)) = self.cell_at(area.min).zip(self.cell_at(area.max)) else {
             return self.cell_size.is_none();
@@ -150,7 +152,7 @@ impl FogMemory {
             .then(|| cell.as_ivec2())
     }
 
-    /// A team's points, unless exploring all of `area` could pass the limit on memory.
+    /// The points that a team has explored, or `None` if adding `area` could exceed [`MAX_CHUNKS`].
     fn with_room(&mut self, team: SightTeam, area: IRect) -> Option<&mut Explored> {
         let wanted =
             ((area.max.as_i64vec2() - area.min.as_i64vec2()).max(default()) / i64::from(CHUNK) + 2)

@@ -8,7 +8,11 @@ mod stored;
 use bevy::{ecs::entity::EntityHashSet, ecs::system::SystemParam, prelude::*};
 
 pub use self::memory::FogMemory;
-use crate::{SightTeam, Viewer, schedule::Stage, viewer::Reach};
+use crate::{
+    schedule::Stage,
+    sight::SightTeam,
+    viewer::{LitRegion, Viewer},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<FogViewer>()
@@ -27,7 +31,8 @@ pub(crate) struct HasFogPlugin;
 /// # use bevy::prelude::*;
 /// # use bevy_visibility_2d::prelude::*;
 /// # fn setup(mut commands: Commands) {
-/// commands.spawn((FogViewer::default(), Viewer::default().with_range(400.), SightTeam(1), WallDepth(16.)));
+/// let viewer = Viewer::default().with_range(400.);
+/// commands.spawn((FogViewer::default(), viewer, SightTeam(1), WallDepth(16.)));
 /// # }
 /// ```
 ///
@@ -39,7 +44,7 @@ pub(crate) struct HasFogPlugin;
 pub struct FogViewer {
     /// The share of its range over which the fog closes in. A tenth by default.
     pub range_fade: f32,
-    /// The angle, in radians, over which it closes in at each side of a field of view. A tenth by
+    /// The angle, in radians, over which the fog closes in at each side of a field of view. 0.1 by
     /// default.
     pub edge_fade: f32,
     /// Softens the edges of shadows, as a light's
@@ -58,11 +63,11 @@ impl Default for FogViewer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[type_path = "bevy_visibility_2d::fog"]
 pub enum FogState {
-    /// It has never seen it.
+    /// The team has never seen the point.
     Unknown,
-    /// It has seen it, but does not now.
+    /// The team has seen the point, but does not see it now.
     Explored,
-    /// It sees it now.
+    /// The team sees the point now.
     Seen,
 }
 
@@ -71,13 +76,13 @@ pub enum FogState {
 #[derive(SystemParam)]
 pub struct FogOfWar<'w, 's> {
     memory: Res<'w, FogMemory>,
-    viewers: Query<'w, 's, (&'static SightTeam, Reach), With<FogViewer>>,
+    viewers: Query<'w, 's, (&'static SightTeam, LitRegion), With<FogViewer>>,
 }
 
 impl FogOfWar<'_, '_> {
     /// The state of a point in world space.
     pub fn state_at(&self, team: SightTeam, point: Vec2) -> FogState {
-        if self.viewers.iter().any(|(other, reach)| *other == team && reach.contains(point)) {
+        if self.viewers.iter().any(|(other, lit)| *other == team && lit.contains(point)) {
             FogState::Seen
         } else if self.memory.is_explored(team, point) {
             FogState::Explored
@@ -89,17 +94,18 @@ impl FogOfWar<'_, '_> {
 
 fn remember(
     mut memory: ResMut<FogMemory>,
-    viewers: Query<(Entity, Ref<FogViewer>, Ref<SightTeam>, Reach)>,
+    viewers: Query<(Entity, Ref<FogViewer>, Ref<SightTeam>, LitRegion)>,
     mut warned: Local<EntityHashSet>,
 ) {
-    // This system does not see its own changes, so this means a reset or a load.
+    // A system does not detect its own changes, so the game changed the memory, as by a reset or a
+    // load. Every region must then be revealed again.
     let is_new = memory.is_changed();
     warned.retain(|viewer| viewers.contains(*viewer));
-    for (entity, viewer, team, reach) in &viewers {
-        let is_due = is_new || viewer.is_added() || team.is_changed() || reach.is_changed();
+    for (entity, viewer, team, lit) in &viewers {
+        let is_due = is_new || viewer.is_added() || team.is_changed() || lit.is_changed();
         if is_due
-            && !reach.seen.is_held()
-            && !memory.reveal_region(*team, reach.region())
+            && !lit.seen.is_held()
+            && !memory.reveal_region(*team, lit.region())
             && warned.insert(entity)
         {
             warn!(

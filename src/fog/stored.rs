@@ -13,7 +13,7 @@ use super::{
     explored::{CHUNK, Chunk},
     memory::{MAX_CELL, MAX_CHUNKS},
 };
-use crate::SightTeam;
+use crate::sight::SightTeam;
 
 const VERSION: u32 = 1;
 
@@ -23,7 +23,8 @@ type StoredChunk = (u32, i32, i32, Chunk);
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "FogMemory")]
 struct Stored {
-    /// First, so that newer data is known for what it is before anything else in it can fail.
+    /// Comes first, so that data from a newer version is reported as such before any other field
+    /// can fail to parse.
     #[serde(deserialize_with = "known_version")]
     version: u32,
     cell_size: Option<f32>,
@@ -33,7 +34,8 @@ struct Stored {
 }
 
 impl Stored {
-    /// Each step can be undone, so any change to one word changes it.
+    /// A hash of the cell size and the chunks. Each step of it is invertible, so changing any one
+    /// word always changes the result.
     fn checksum(&self) -> u32 {
         let chunks = self
             .chunks
@@ -50,7 +52,7 @@ impl Serialize for FogMemory {
         let teams = self.teams.iter();
         let mut chunks: Vec<_> = teams
             .flat_map(|(team, explored)| {
-                explored.chunks.iter().map(|(place, rows)| (team.0, place.x, place.y, *rows))
+                explored.chunks.iter().map(|(chunk, rows)| (team.0, chunk.x, chunk.y, *rows))
             })
             .collect();
         chunks.sort_unstable_by_key(|&(team, x, y, _)| (team, x, y));

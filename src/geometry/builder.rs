@@ -4,7 +4,10 @@ use core::cell::RefCell;
 
 use bevy::math::{Rect, Vec2};
 
-use super::{Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
+use super::{
+    filter::Filter, index::WallIndex, outline::Outline, region::Region, surface::Surface,
+    sweep::Sweeper, view::View,
+};
 
 thread_local! {
     /// For a small scene, growing new buffers would take as long as the sweep. They stay as large
@@ -14,7 +17,7 @@ thread_local! {
 
 /// Finds what is seen from one point.
 ///
-/// Each cone names its wall by the place of its occluder among the calls to
+/// Each cone names its wall by the number of its occluder among the calls to
 /// [`with_occluder`](Self::with_occluder), counted from zero. To sweep the same walls many times,
 /// keep a [`WallIndex`] and a [`Sweeper`] instead: each region from here keeps its own walls.
 ///
@@ -77,8 +80,8 @@ impl SweepBuilder {
         BUFFERS.with_borrow_mut(|(walls, sweeper)| {
             walls.clear();
             let mut edit = walls.edit();
-            for (place, outline) in self.occluders.iter().enumerate() {
-                edit.insert(outline, Surface::new(place));
+            for (number, outline) in self.occluders.iter().enumerate() {
+                edit.insert(outline, Surface::new(number));
             }
             drop(edit);
             let mut region = Region::default();

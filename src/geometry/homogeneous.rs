@@ -1,8 +1,8 @@
-//! Points and lines in homogeneous coordinates: the one place where lines are intersected.
+//! Points and lines in homogeneous coordinates. All intersections of lines go through here.
 
 use bevy::math::DVec2;
 
-use super::exact::Scalar;
+use super::arithmetic::Scalar;
 
 /// The line `x·X + y·Y + w = 0`, or the point `(x / w, y / w)`.
 ///

@@ -11,12 +11,14 @@
 //! ```
 
 use bevy::math::{DVec2, Rect};
+use derive_where::derive_where;
 
 use super::{
-    Blocks, Fill, Filter, Owner,
-    exact::orient,
+    angle::PseudoAngle,
+    arithmetic::orient,
+    filter::Filter,
     index::WallStore,
-    turn::{FULL_TURN, turn, turn_between},
+    surface::{Blocks, Fill, Owner},
     wall::Wall,
 };
 
@@ -37,12 +39,15 @@ impl<O> Spoke<O> {
         self.wall.b - self.wall.a
     }
 
+    pub fn angle(&self) -> PseudoAngle {
+        PseudoAngle::of(self.direction())
+    }
+
     /// Whether it is more than half a turn counter-clockwise from this spoke to another.
     pub fn is_reflex_to(&self, other: &Self) -> bool {
-        let (from, to) = (self.direction(), other.direction());
-        if from.dot(to) > 0.0 {
+        if self.direction().dot(other.direction()) > 0.0 {
             // Spokes that all but coincide are in the order that they were sorted into.
-            turn_between(turn(from), turn(to)) > FULL_TURN / 2.0
+            self.angle().until(other.angle()) > PseudoAngle::HALF
         } else {
             orient(self.wall.a, self.wall.b, other.wall.b) < 0.0
         }
@@ -51,19 +56,14 @@ impl<O> Spoke<O> {
 
 /// The spokes of one point, body by body and counter-clockwise.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct Incidence<O> {
     spokes: Vec<Spoke<O>>,
     is_on_wall: bool,
 }
 
-impl<O> Default for Incidence<O> {
-    fn default() -> Self {
-        Self { spokes: Vec::new(), is_on_wall: false }
-    }
-}
-
 impl<O: Owner> Incidence<O> {
-    /// Finds the spokes of the walls that [carry](Wall::carries) `point` and that `counts` picks.
+    /// Finds the spokes of the walls that are [incident](Wall::is_incident_to) to `point` and that `counts` picks.
     pub fn find(
         &mut self,
         walls: &WallStore<O>,
@@ -76,7 +76,7 @@ impl<O: Owner> Incidence<O> {
             if walls.shapes[run.shape].fill == Fill::None || !walls.admits(run, filter) {
                 return;
             }
-            for wall in walls.walls_in(run).filter(|wall| wall.carries(point)) {
+            for wall in walls.walls_in(run).filter(|wall| wall.is_incident_to(point)) {
                 self.is_on_wall = true;
                 // Walls that block only from within let an eye on the edge look in.
                 if wall.blocks != Blocks::Left && counts(&wall) {
@@ -92,7 +92,7 @@ impl<O: Owner> Incidence<O> {
         self.is_on_wall = false;
     }
 
-    /// Whether any wall [carries](Wall::carries) the point, even one that leaves no spoke.
+    /// Whether any wall is incident to the point, even one that leaves no spoke.
     pub fn is_on_wall(&self) -> bool {
         self.is_on_wall
     }
@@ -105,10 +105,9 @@ impl<O: Owner> Incidence<O> {
     pub fn solid_sectors(&self) -> impl Iterator<Item = [&Spoke<O>; 2]> {
         self.spokes.chunk_by(|a, b| a.body == b.body).flat_map(|body| {
             let pairs = body.iter().zip(body.iter().cycle().skip(1));
-            let has_width = |(a, b): &(&Spoke<O>, &Spoke<O>)| {
-                turn_between(turn(a.direction()), turn(b.direction())) > 0.0
-            };
-            pairs.filter(|(first, _)| first.opens).filter(has_width).map(<[_; 2]>::from)
+            pairs
+                .filter(|(a, b)| a.opens && a.angle().until(b.angle()) > PseudoAngle::ZERO)
+                .map(<[_; 2]>::from)
         })
     }
 
@@ -134,13 +133,13 @@ impl<O: Owner> Incidence<O> {
     /// Sorts the spokes, and works out which side of each is solid.
     fn orient_spokes(&mut self, walls: &WallStore<O>, point: DVec2) {
         self.spokes.sort_unstable_by(|a, b| {
-            let by_turn = turn(a.direction()).total_cmp(&turn(b.direction()));
-            a.body.cmp(&b.body).then(by_turn).then(a.wall.tie(&b.wall))
+            let by_angle = a.angle().0.total_cmp(&b.angle().0);
+            a.body.cmp(&b.body).then(by_angle).then(a.wall.tie(&b.wall))
         });
         for body in self.spokes.chunk_by_mut(|a, b| a.body == b.body) {
             if let (_, Some(shape)) = body[0].body {
                 // Solid and open alternate, starting from what lies just below +X.
-                let winding = walls.winding(shape, point, |wall| !wall.carries(point));
+                let winding = walls.winding(shape, point, |wall| !wall.is_incident_to(point));
                 (winding..).zip(&mut *body).for_each(|(count, spoke)| spoke.opens = count % 2 == 0);
             }
             // Where pieces of one body overlap, it takes as many spokes to leave them as to enter.

@@ -3,8 +3,8 @@
 use bevy::math::{DVec2, Ray2d, Vec2, Vec4Swizzles, dvec2, primitives::Segment2d, vec4};
 
 use super::{
-    InfiniteLine, Linear,
-    exact::{Rounded, refine, same_side},
+    arithmetic::{Rounded, refine, same_side},
+    linear::{InfiniteLine, Linear},
 };
 
 /// What two lines, rays or segments have in common.
@@ -33,7 +33,7 @@ pub enum Overlap {
 ///
 /// Which outcome it is, is decided exactly, at any scale and any distance from the origin. Ends
 /// count, so operands that only touch do meet, and the point is then that very end. Any other
-/// point is right to within a step of `f32`. An operand that is not finite meets nothing.
+/// point is right to within an ulp of `f32`. An operand that is not finite meets nothing.
 ///
 /// ```
 /// use bevy::math::prelude::*;
@@ -145,14 +145,14 @@ fn overlap(first: &impl Linear, second: &impl Linear) -> Intersection {
     }
     // One coordinate orders the points of a line, with no rounding.
     let axis = forward.abs().max_position();
-    let place = |point: &Vec2| f64::from(point[axis]) * forward[axis].signum();
-    let order = |a: &Vec2, b: &Vec2| place(a).total_cmp(&place(b));
+    let along = |point: &Vec2| f64::from(point[axis]) * forward[axis].signum();
+    let order = |a: &Vec2, b: &Vec2| along(a).total_cmp(&along(b));
     let start = first.ends()[0].into_iter().chain(others[0]).max_by(order);
     let stop = first.ends()[1].into_iter().chain(others[1]).min_by(order);
 
     Intersection::Overlap(match (start, stop) {
         (Some(start), Some(stop)) if start == stop => return Intersection::Point(start),
-        (Some(start), Some(stop)) if place(&start) > place(&stop) => return Intersection::None,
+        (Some(start), Some(stop)) if along(&start) > along(&stop) => return Intersection::None,
         (Some(start), Some(stop)) => Overlap::Segment(Segment2d::new(start, stop)),
         _ if first.ends()[0] == start.or(stop) => first.whole(),
         _ => second.whole(),

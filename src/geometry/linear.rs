@@ -3,9 +3,9 @@
 use bevy::math::{DVec2, Ray2d, Vec2, Vec4, primitives::Segment2d, vec2};
 
 use super::{
-    Overlap,
-    exact::{Scalar, orient, refine},
+    arithmetic::{Scalar, orient, refine},
     homogeneous::Homogeneous,
+    intersect::Overlap,
 };
 
 /// A line with no ends. (Bevy's `Line2d` always passes through the origin.)

@@ -8,13 +8,15 @@
 //! | Intersect lines, rays and segments | [`intersect()`] |
 //!
 //! An [`Outline`] goes into the index as walls. A sweep culls those down to the few that may show,
-//! turns a ray once round the eye to find which is in front, and writes a [`Region`]: a fan of
-//! [`Cone`]s. Each decision on the way is exact, so walls may cross, touch, overlap or repeat.
+//! turns a ray once round the eye to find which is in front, and writes the visibility polygon as a
+//! [`Region`]: a fan of [`Cone`]s. Which wall is in front is decided exactly, so walls may cross,
+//! touch, overlap or repeat.
 
-mod aperture;
+mod angle;
+mod arithmetic;
+mod buffer;
 mod builder;
-mod cull;
-mod exact;
+mod bvh;
 mod filter;
 mod grid;
 mod homogeneous;
@@ -24,39 +26,40 @@ mod intersect;
 mod line;
 mod linear;
 mod outline;
+mod plane;
 mod region;
-mod room;
 mod simd;
+mod slab;
+mod slack;
+mod surface;
 mod sweep;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trigonometry;
-mod turn;
 mod view;
 mod wall;
 
-#[cfg(feature = "bevy_ecs_tilemap")]
-pub(crate) use self::grid::cells_of_chunk;
 #[cfg(any(feature = "render", feature = "avian2d", feature = "bevy_ecs_tilemap"))]
 pub(crate) use self::outline::Solids;
 pub use self::{
     builder::SweepBuilder,
     filter::Filter,
     grid::MAX_GRID_SIDE,
-    index::{IndexEdit, ShapeId, WallIndex},
+    index::{IndexEdit, ShapeId, WallIndex, WallSegment},
     intersect::{Intersection, Overlap, intersect},
     line::RayHit,
     linear::{InfiniteLine, Linear},
-    outline::{Fill, Outline},
+    outline::Outline,
+    plane::MAX_COORDINATE,
     region::{Cone, ConeEnd, Region},
+    surface::{Blocks, Fill, Owner, Surface},
     sweep::Sweeper,
     view::{View, ViewFault},
-    wall::{Blocks, MAX_COORDINATE, Owner, Surface},
 };
 pub(crate) use self::{
+    bvh::Bvh,
     grid::Grid,
-    index::Tree,
+    plane::{boxes_meet, is_usable},
     region::Screens,
     sweep::Route,
-    wall::{boxes_meet, is_usable},
 };

@@ -5,9 +5,9 @@ use core::{f32::consts::TAU, fmt};
 use bevy::math::{DVec2, Rect, Vec2};
 
 use super::{
-    MAX_COORDINATE,
+    plane::{MAX_COORDINATE, is_usable},
+    slack::slack_at,
     trigonometry::{angle_between, unit_at},
-    wall::{is_usable, slack_at},
 };
 
 /// A point counts as on the edge of a field of view within this many slacks of it: one for its own

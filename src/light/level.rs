@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::SightLight;
-use crate::viewer::Reach;
+use crate::viewer::LitRegion;
 
 /// Tells how much light falls on a point, as of the plugin's last run.
 ///
@@ -17,19 +17,19 @@ use crate::viewer::Reach;
 /// }
 /// ```
 ///
-/// No camera has a part in the answer. So a pixel shows this plus its camera's ambient light,
-/// except in the soft edge of a shadow, where it is darker.
+/// The answer does not depend on any camera. A pixel shows this light plus its camera's ambient
+/// light, except in the soft edge of a shadow, where it is darker.
 #[derive(SystemParam)]
 pub struct Lighting<'w, 's> {
-    lights: Query<'w, 's, (&'static SightLight, Reach)>,
+    lights: Query<'w, 's, (&'static SightLight, LitRegion)>,
 }
 
 impl Lighting<'_, '_> {
     /// The sum of all the lights at a point in world space.
     pub fn color_at(&self, point: Vec2) -> LinearRgba {
-        let falling = self.lights.iter().filter_map(|(light, reach)| {
-            let view = reach.seen.view();
-            let is_lit = view.reach().contains(point) && reach.contains(point);
+        let falling = self.lights.iter().filter_map(|(light, lit)| {
+            let view = lit.seen.view();
+            let is_lit = view.reach().contains(point) && lit.contains(point);
             is_lit.then(|| light.unshadowed(view, point))
         });
         LinearRgba::from_vec3(falling.sum())

@@ -4,12 +4,12 @@ use bevy::{ecs::entity::EntityHashSet, prelude::*};
 
 use super::SightLight;
 use crate::{
-    occluder::{Roster, Walls},
+    occluder::{Registry, Walls},
     viewer::VisibleRegion,
 };
 
-/// A filled shape round a light is taken for a tile if it is less than this share of the light's
-/// range across. A larger one may be a room.
+/// A filled shape around a light counts as a solid tile if the light's region is narrower than this
+/// share of its range. A larger shape may be a room.
 const TILE_SHARE: f32 = 0.5;
 
 #[derive(Default)]
@@ -19,10 +19,11 @@ pub(super) struct History {
     warned: EntityHashSet,
 }
 
-/// A light is checked when it is new and when it comes to rest, so a spark can fly through a wall.
+/// Checks a light only when it is new and when its region stops changing, so that a moving light,
+/// such as a spark, can pass through a wall without a warning.
 pub(super) fn warn_of_lights(
     lights: Query<(Entity, Ref<SightLight>, Ref<VisibleRegion>)>,
-    roster: Res<Roster>,
+    registry: Res<Registry>,
     walls: Res<Walls>,
     mut history: Local<History>,
 ) {
@@ -35,7 +36,7 @@ pub(super) fn warn_of_lights(
         }
         let (eye, range) = (region.eye(), region.view().range);
         let is_tile = |owner: &Entity| {
-            roster.get(*owner).is_some_and(|record| {
+            registry.get(*owner).is_some_and(|record| {
                 record.has_solid_cell_at(eye)
                     || (record.encloses(&walls.index, eye)
                         && region.bounds().size().max_element() < TILE_SHARE * range)

@@ -6,7 +6,11 @@ mod mistakes;
 use bevy::prelude::*;
 
 pub use self::level::{Lighting, NeedsLight};
-use crate::{Viewer, geometry::View, schedule::Stage, viewer::Fade};
+use crate::{
+    geometry::View,
+    schedule::Stage,
+    viewer::{Fade, Viewer},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<SightLight>()
@@ -47,7 +51,8 @@ pub struct SightLight {
     pub color: Color,
     /// At one, the default, a white light shows what is right beside it in its own colours.
     pub intensity: f32,
-    /// Zero is even up to the range, one fades in a straight line, and two is the default.
+    /// The exponent of the fade with distance. Zero does not fade within the range, one fades
+    /// linearly, and two is the default.
     pub falloff: f32,
     /// The angle, in radians, over which each side of a spot light fades. Zero by default.
     pub edge_fade: f32,
@@ -95,7 +100,7 @@ impl SightLight {
         Self { source_radius, ..self }
     }
 
-    /// Its linear red, green and blue at the source. One that is negative or not finite is zero.
+    /// Its linear red, green and blue at the source. A negative or non-finite channel becomes zero.
     pub(crate) fn power(&self) -> Vec3 {
         (self.color.to_linear().to_vec3() * self.intensity)
             .map(|part| if part.is_finite() { part.max(0.0) } else { 0.0 })

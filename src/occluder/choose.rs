@@ -1,4 +1,4 @@
-//! Keeps the roster in step with which entities are occluders, and what sources they have.
+//! Keeps the registry in step with which entities are occluders, and what sources they have.
 //!
 //! Observers do the noticing: `RemovedComponents` expires between fixed steps, and misses
 //! `Disabled`.
@@ -11,8 +11,12 @@ use bevy::{
 };
 
 use super::{
-    Occluder, OccluderLayers, OneWay, Roster, SolidTiles, mistake::Mistake, sources::Source,
+    components::{Occluder, OccluderLayers, OneWay},
+    rank::Source,
+    registry::Registry,
 };
+
+const NO_SOURCE: &str = "has no geometry, so it blocks nothing; give it an `OccluderShape`, or turn on the cargo feature for its source";
 
 #[derive(Resource, Default)]
 pub(super) struct Choices {
@@ -28,7 +32,6 @@ pub(super) fn plugin(app: &mut App) {
     watch::<Disabled>(app);
     watch::<OccluderLayers>(app);
     watch::<OneWay>(app);
-    watch::<SolidTiles>(app);
 }
 
 /// Makes `source` a candidate for the occluders that have the component `C`.
@@ -46,11 +49,11 @@ pub(super) fn watch<C: Component>(app: &mut App) {
 fn notice<E: EntityEvent, C: Component>(
     event: On<E, C>,
     occluders: Query<(), (With<Occluder>, Allow<Disabled>)>,
-    roster: Res<Roster>,
+    registry: Res<Registry>,
     mut choices: ResMut<Choices>,
 ) {
-    // A game's own disabling component hides an occluder from the query, but not from the roster.
-    if occluders.contains(event.event_target()) || roster.get(event.event_target()).is_some() {
+    // A game's own disabling component hides an occluder from the query, but not from the registry.
+    if occluders.contains(event.event_target()) || registry.get(event.event_target()).is_some() {
         choices.noticed.insert(event.event_target());
     }
 }
@@ -67,21 +70,21 @@ pub(super) fn choose_sources(world: &mut World) {
             claims.iter().filter(|claim| it.contains_id(claim.1)).map(|claim| claim.0).min()
         });
 
-        let mut roster = world.resource_mut::<Roster>();
+        let mut registry = world.resource_mut::<Registry>();
         let Some(source) = source else {
-            roster.withdraw(entity);
-            roster.records.remove(&entity);
+            registry.withdraw(entity);
+            registry.records.remove(&entity);
             continue;
         };
-        if core::mem::replace(&mut roster.records.entry(entity).or_default().source, source)
+        if core::mem::replace(&mut registry.records.entry(entity).or_default().source, source)
             != source
         {
-            roster.withdraw(entity);
+            registry.withdraw(entity);
         }
         match source {
-            Some(source) => roster.unread.push((source, entity)),
-            None => roster.warn(entity, Mistake::NoSource),
+            Some(source) => registry.unread.push((source, entity)),
+            None => registry.warn(entity, NO_SOURCE),
         }
-        roster.touched.push(entity);
+        registry.touched.push(entity);
     }
 }

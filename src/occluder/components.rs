@@ -12,6 +12,8 @@ use bevy::prelude::*;
 /// 5. a `Mesh2d`
 /// 6. a `Sprite`
 ///
+/// A game can add to that list with an [`OccluderSource`](crate::OccluderSource).
+///
 /// It follows that source and the entity's transform as they change. Bevy's `Visibility` has no
 /// say: a hidden wall still blocks. To stop it blocking, remove this, despawn or disable the
 /// entity, or change its [`OccluderLayers`].

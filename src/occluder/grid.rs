@@ -97,7 +97,7 @@ impl SolidTiles {
     }
 
     #[cfg(any(feature = "render", feature = "bevy_ecs_tilemap"))]
-    pub(super) fn include(chosen: Option<&Self>, index: u32) -> bool {
+    pub(crate) fn include(chosen: Option<&Self>, index: u32) -> bool {
         chosen.is_none_or(|chosen| chosen.0.contains(&index))
     }
 }

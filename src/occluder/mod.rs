@@ -1,35 +1,41 @@
 //! Occluders: from the components of a game to walls in the index.
 //!
-//! 1. [`choose`] picks the source of each occluder's geometry: the first that it has.
-//! 2. Each of the [`sources`] reads its own component, and submits outlines in local space to the
-//!    [`roster`]. Sources know nothing of each other.
+//! 1. [`choose`] picks the source of each occluder's geometry: the one of lowest [`rank`].
+//! 2. Each [`source`] reads its own component, and hands outlines in local space through a
+//!    [`writer`] to the [`registry`]. Sources know nothing of each other.
 //! 3. [`place`] moves the outlines into world space and into the [`walls`].
 
 mod choose;
 mod components;
 mod grid;
 mod magnitude;
-mod mistake;
 mod place;
-mod roster;
+mod rank;
+mod registry;
 mod shape;
-mod sources;
+mod source;
 mod tiling;
 mod walls;
+mod writer;
 
 use bevy::prelude::*;
 
+#[cfg(feature = "avian2d")]
+pub(crate) use self::shape::unit_arc;
+use self::source::ReadSources;
 pub use self::{
     components::{Occluder, OccluderLayers, OneWay},
     grid::{OccluderGrid, SolidTiles},
+    rank::SourceRank,
     shape::OccluderShape,
+    source::{AddOccluderSource, OccluderSource},
+    writer::OccluderWriter,
 };
-pub(crate) use self::{roster::Roster, walls::Walls};
+pub(crate) use self::{
+    registry::Registry,
+    walls::{NextCheck, Walls},
+};
 use crate::{late_transforms::catch_up, schedule::Stage};
-
-/// The systems that read sources.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-struct ReadSources;
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Occluder>()
@@ -38,9 +44,9 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<OneWay>()
         .register_type::<OccluderGrid>()
         .register_type::<SolidTiles>()
-        .init_resource::<Roster>()
+        .init_resource::<Registry>()
         .init_resource::<Walls>()
-        .add_plugins((choose::plugin, sources::plugin))
+        .add_plugins(choose::plugin)
         // Sources submit for different entities, so their order has no effect.
         .configure_sets(Stage::Gather, ReadSources.ambiguous_with(ReadSources))
         .add_systems(

@@ -3,10 +3,10 @@
 use bevy::{ecs::system::SystemParam, math::Affine2, prelude::*};
 
 use super::{
-    Occluder, OccluderLayers, OneWay, Roster, Walls,
+    components::{Occluder, OccluderLayers, OneWay},
     magnitude::magnitude,
-    mistake::Mistake,
-    roster::{Part, Placement, Record},
+    registry::{Part, Placement, Record, Registry},
+    walls::Walls,
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
@@ -15,13 +15,15 @@ use crate::{
     plane::Planar,
 };
 
+const NOT_FINITE: &str = "has walls that are not finite or are past 1e36, which were dropped; check its points and its transform";
+
 pub(super) fn place_walls(
-    roster: ResMut<Roster>,
+    registry: ResMut<Registry>,
     mut walls: ResMut<Walls>,
-    // Apart from the next, since a scan for one change is several times as fast as for any of three.
+    // Kept apart from `adjusted`: a scan for one kind of change is far faster than for any of three.
     moved: Query<Entity, (With<Occluder>, Changed<GlobalTransform>)>,
     adjusted: Query<Entity, Or<(Changed<OccluderLayers>, Changed<OneWay>)>>,
-    rehung: Query<
+    moved_in_parent: Query<
         (Entity, Ref<GlobalTransform>),
         (With<ChildOf>, Or<(Changed<Transform>, Changed<ChildOf>)>),
     >,
@@ -29,7 +31,7 @@ pub(super) fn place_walls(
     mut placed: Local<Outline>,
     mut tally: ResMut<Tally>,
 ) {
-    let Roster { records, touched, dropped, .. } = roster.into_inner();
+    let Registry { records, touched, dropped, .. } = registry.into_inner();
     let mut edit = walls.edit();
     dropped.drain(..).for_each(|shape| edit.remove(shape));
 
@@ -37,9 +39,11 @@ pub(super) fn place_walls(
     moved.iter().for_each(|entity| touched.push(entity));
     touched.extend(adjusted);
     // A child can undo its parent's move exactly. It stays where it was, but its slack does not.
-    rehung.iter().filter(|(_, transform)| !transform.is_changed()).for_each(|(entity, _)| {
-        touched.extend(placements.relatives.family(entity));
-    });
+    moved_in_parent.iter().filter(|(_, transform)| !transform.is_changed()).for_each(
+        |(entity, _)| {
+            touched.extend(placements.relatives.family(entity));
+        },
+    );
     for entity in touched.drain(..) {
         let Some(record) = records.get_mut(&entity) else { continue };
         // `Changed<GlobalTransform>` also fires when nothing has moved.
@@ -53,7 +57,8 @@ pub(super) fn place_walls(
             placed.set_transformed(part.outline_for(placement.surface.blocks), placement.transform);
             is_finite &= placed.points().iter().all(|point| is_usable(*point));
             let magnitude = magnitude(&placed, cell_size, placement.surface.magnitude);
-            edit.set(&mut part.placed, &placed, Surface { magnitude, ..placement.surface });
+            let surface = Surface { magnitude, ..placement.surface };
+            edit.set(&mut part.placed, &placed, surface, placement.is_partition);
             count += 1.0;
         };
         if record.placement.replace(placement) == Some(placement) {
@@ -63,7 +68,7 @@ pub(super) fn place_walls(
         }
         record.fresh_parts.clear();
         if !is_finite {
-            record.warn(entity, Mistake::NotFinite);
+            record.warn(entity, NOT_FINITE);
         }
     }
     tally.add(SightDiagnostics::OUTLINES_PLACED, count);
@@ -97,8 +102,8 @@ impl Placements<'_, '_> {
                 layers: layers.copied().unwrap_or_default().0,
                 blocks,
                 magnitude,
-                is_partition: record.tiling.is_some(),
             },
+            is_partition: record.tiling.is_some(),
         }
     }
 }

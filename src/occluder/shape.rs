@@ -55,7 +55,7 @@ impl OccluderShape {
 }
 
 /// Points on the unit circle, counter-clockwise over `sweep` radians about the angle `middle`.
-pub(super) fn unit_arc(middle: f32, sweep: f32) -> impl Iterator<Item = Vec2> + Clone {
+pub(crate) fn unit_arc(middle: f32, sweep: f32) -> impl Iterator<Item = Vec2> + Clone {
     let sweep = sweep.clamp(-TAU, TAU);
     let walls = ((sweep.abs() / TAU * CIRCLE_WALLS - 1e-3).ceil() as u16).max(1);
     // A whole turn ends on the very point where it began.

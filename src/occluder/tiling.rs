@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Roster, mistake::Mistake};
+use super::registry::Registry;
 use crate::geometry::{Fill, Grid, Outline};
 
 /// A grid of rectangular cells, laid out in an occluder's local space.
@@ -14,16 +14,9 @@ pub(crate) struct Tiling {
     pub cell_size: Vec2,
 }
 
-impl Roster {
-    /// Sets all the geometry of an occluder. `cells` is `None` for a grid that was too large.
-    pub(super) fn submit_grid(
-        &mut self,
-        entity: Entity,
-        cells: Option<Grid>,
-        origin: Vec2,
-        cell_size: Vec2,
-    ) {
-        let Some(cells) = cells else { return self.refuse(entity, Mistake::GridTooLarge) };
+impl Registry {
+    /// Sets all the geometry of an occluder.
+    pub(super) fn set_grid(&mut self, entity: Entity, cells: Grid, origin: Vec2, cell_size: Vec2) {
         let old = self.records.get_mut(&entity).and_then(|record| record.tiling.take());
         let old = old.filter(|old| {
             (old.origin, old.cell_size, old.cells.size()) == (origin, cell_size, cells.size())
@@ -38,7 +31,7 @@ impl Roster {
                 .into_iter()
                 .map(|[a, b]| if is_mirrored { [b, a] } else { [a, b] });
             let placed = walls.map(|wall| wall.map(|corner| origin + corner * cell_size));
-            self.submit_part(
+            self.set_part(
                 entity,
                 cells.chunk_number(chunk),
                 Outline::from_segments(Fill::Left, placed),

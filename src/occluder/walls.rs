@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::geometry::{IndexEdit, Outline, Region, ShapeId, Surface, Tree, WallIndex};
+use crate::geometry::{Bvh, IndexEdit, Outline, Region, ShapeId, Surface, WallIndex};
 
 #[derive(Resource, Default)]
 pub(crate) struct Walls {
@@ -29,6 +29,7 @@ impl WallsEdit<'_> {
         shape: &mut Option<ShapeId>,
         outline: &Outline,
         surface: Surface<Entity>,
+        is_partition: bool,
     ) {
         if outline.is_empty() {
             return shape.take().into_iter().for_each(|shape| self.remove(shape));
@@ -41,6 +42,9 @@ impl WallsEdit<'_> {
             }
             None => shape.insert(self.index.insert(outline, surface)),
         };
+        if is_partition {
+            self.index.promise_partition(shape);
+        }
         self.changes.extend(self.index.boxes(shape));
     }
 
@@ -50,34 +54,46 @@ impl WallsEdit<'_> {
     }
 }
 
-/// Where walls have come or gone since the viewers were last swept.
+/// Where walls have come or gone in this *generation*: since the viewers were last swept.
 #[derive(Default)]
 pub(crate) struct Changes {
     boxes: Vec<Rect>,
     /// The same boxes, once some viewer has stood still and so needs to ask.
-    tree: std::sync::OnceLock<Tree>,
-    /// How many times the viewers have been swept.
-    pub round: u64,
+    bvh: std::sync::OnceLock<Bvh>,
+    generation: u64,
 }
 
-impl Changes {
-    pub fn is_empty(&self) -> bool {
-        self.boxes.is_empty()
-    }
+/// The generation whose changes a region has yet to be checked against. It is kept beside the
+/// region, so a copy that a rollback puts back is known to have missed some.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct NextCheck(Option<u64>);
 
+impl Changes {
     pub fn len(&self) -> usize {
         self.boxes.len()
     }
 
-    /// Whether any of them could matter to a region that lies within `bounds`.
-    pub fn may_affect(&self, region: &Region<Entity>, bounds: Rect) -> bool {
-        let tree = self.tree.get_or_init(|| self.boxes.iter().copied().collect());
-        tree.any(bounds, |_, area| region.may_touch(area))
+    /// Whether a region must be made again. The caller then does so, and says whether what it is
+    /// made from, apart from the walls, has changed.
+    pub fn is_stale(
+        &self,
+        region: &Region<Entity>,
+        next: &mut NextCheck,
+        has_new_inputs: bool,
+    ) -> bool {
+        let has_missed_changes = next.0.replace(self.generation + 1) != Some(self.generation);
+        has_new_inputs || has_missed_changes || self.may_affect(region)
     }
 
-    pub fn next_round(&mut self) {
+    /// Whether any of them could matter to a region.
+    pub fn may_affect(&self, region: &Region<Entity>) -> bool {
+        let bvh = || self.bvh.get_or_init(|| self.boxes.iter().copied().collect());
+        !self.boxes.is_empty() && bvh().any(region.bounds(), |_, area| region.may_touch(area))
+    }
+
+    pub fn next_generation(&mut self) {
         self.boxes.clear();
-        self.tree.take();
-        self.round += 1;
+        self.bvh.take();
+        self.generation += 1;
     }
 }

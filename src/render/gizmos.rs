@@ -4,12 +4,13 @@ use bevy::{color::palettes::tailwind, prelude::*};
 
 use super::horizon::Cameras;
 use crate::{
-    SightSystems, VisibleRegion,
-    occluder::{Roster, Walls},
+    occluder::{Registry, Walls},
+    schedule::SightSystems,
+    viewer::VisibleRegion,
 };
 
-/// Draws the walls and the cones as the plugin has them, with the name of the source that each
-/// occluder took. [`SightGizmos`] turns the parts on and off.
+/// Draws the plugin's walls and cones, and labels each occluder with the source of its geometry.
+/// [`SightGizmos`] turns the parts on and off.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SightGizmosPlugin;
 
@@ -53,7 +54,7 @@ const MAX_LABELS: usize = 200;
 
 fn draw_walls(
     mut gizmos: Gizmos<SightGizmos>,
-    roster: Res<Roster>,
+    registry: Res<Registry>,
     walls: Res<Walls>,
     cameras: Cameras,
 ) {
@@ -62,8 +63,8 @@ fn draw_walls(
     }
     let screen = cameras.areas().fold(Rect::EMPTY, |all, area| all.union(area));
     let mut labels = Vec::new();
-    for (record, source) in roster.iter().filter_map(|record| Some((record, record.source()?))) {
-        let color = Color::hsl((f32::from(source as u8) * 137.5 + 150.0) % 360.0, 0.9, 0.6);
+    for (record, source, name) in registry.iter() {
+        let color = Color::hsl((f32::from(source) * 137.5 + 150.0) % 360.0, 0.9, 0.6);
         let mut shown = Rect::EMPTY;
         for wall in record.shapes().flat_map(|shape| walls.index.segments(shape)) {
             let extent = Rect::from_corners(wall.point1(), wall.point2());
@@ -75,13 +76,13 @@ fn draw_walls(
             }
         }
         if shown != Rect::EMPTY {
-            labels.push((vec2(shown.center().x, shown.max.y), source, color));
+            labels.push((vec2(shown.center().x, shown.max.y), name, color));
         }
     }
     if gizmos.config_ext.sources && labels.len() <= MAX_LABELS {
         let size = screen.height() / 70.0;
-        for (place, source, color) in labels {
-            gizmos.text_2d(place + Vec2::Y * size, &format!("{source:?}"), size, Vec2::ZERO, color);
+        for (top, name, color) in labels {
+            gizmos.text_2d(top + Vec2::Y * size, name, size, Vec2::ZERO, color);
         }
     }
 }

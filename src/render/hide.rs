@@ -13,8 +13,9 @@ use bevy::{
 
 use super::cone_mesh::ConeMeshSystems;
 use crate::{
-    SeenBy, SightSystems, SightTarget, SightTeam,
     hierarchy::{Hierarchy, Relatives},
+    schedule::SightSystems,
+    sight::{SeenBy, SightTarget, SightTeam},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -27,8 +28,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, (choose, hide).ambiguous_with_all());
 }
 
-/// Hides an entity and its descendants unless a viewer on this team sees it. A team always sees its
-/// own: an entity that is on it, or that has a descendant with that [`SightTeam`].
+/// Hides an entity and its descendants unless a viewer on this team sees it. The team's own
+/// entities are never hidden: those on the team, or with a descendant on that [`SightTeam`].
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -70,8 +71,8 @@ impl Teams<'_, '_> {
             || self.teams.iter_many(self.relatives.family(entity)).any(|other| *other == team)
     }
 
-    /// A viewer that is on no team sees for the default one, unless it is hidden from that: two
-    /// such guards must not give each other away.
+    /// Whether a viewer's sight counts for `team`. A viewer on no team counts for the default team,
+    /// unless it is itself hidden from that team: two hidden guards must not reveal each other.
     fn sees_for(&self, viewer: Entity, team: SightTeam) -> bool {
         let is_hidden =
             || self.hiders.iter_many(self.relatives.lineage(viewer)).any(|it| it.0 == team);
@@ -103,7 +104,7 @@ fn choose(
         match visibilities.get_mut(entity) {
             // Bevy then works out its inherited visibility again.
             Ok(mut visibility) => visibility.set_changed(),
-            // It would miss the change while the entity is disabled.
+            // Bevy would miss the change while the entity is disabled, so try again next frame.
             Err(_) if entities.contains_spawned(entity) && !enabled.contains(entity) => {
                 _ = hidden.0.insert(entity)
             }

@@ -17,7 +17,7 @@ pub(super) struct Cameras<'w, 's>(
 );
 
 impl Cameras<'_, '_> {
-    /// A box in world space round what each camera shows.
+    /// A box in world space around what each camera shows.
     pub fn areas(&self) -> impl Iterator<Item = Rect> {
         let active = self.0.iter().filter(|(camera, ..)| camera.is_active);
         active.map(|(_, projection, transform)| area_shown(projection, transform))
@@ -28,7 +28,7 @@ impl Cameras<'_, '_> {
     }
 }
 
-/// A box in world space round what a camera shows.
+/// A box in world space around what a camera shows.
 pub(super) fn area_shown(projection: &Projection, transform: &GlobalTransform) -> Rect {
     let Projection::Orthographic(OrthographicProjection { area, .. }) = projection else {
         return Rect::from_center_half_size(

@@ -1,11 +1,10 @@
-//! All that draws.
+//! Rendering: cone meshes, light and fog, hiding unseen entities, and the debug overlay.
 
 mod cone_mesh;
 mod gizmos;
 mod hide;
 mod horizon;
 pub(crate) mod shading;
-mod triangles;
 
 use bevy::{
     asset::AssetEventSystems,
@@ -21,8 +20,8 @@ pub use self::{
     shading::{CameraFog, CameraLighting, VisionTexture},
 };
 use crate::{
-    SightSystems,
     diagnostics::{SightDiagnostics, Tally},
+    schedule::SightSystems,
 };
 
 #[derive(Resource)]

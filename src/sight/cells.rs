@@ -12,8 +12,8 @@ use crate::geometry::{Fill, Grid, Region};
 /// through a cell's corner then does not show the cell, however it was rounded.
 const MARGIN: f64 = 1.0 / 256.0;
 
-/// `to_world` places the cells, each of which is a unit square with its coordinates as its lowest
-/// corner.
+/// The cells of `grid` that `region` sees, row by row. `to_world` maps grid space to world space.
+/// In grid space a cell is a unit square, and its coordinates are its lowest corner.
 pub(super) fn cells_in_view(
     region: &Region<Entity>,
     owner: Entity,
@@ -46,16 +46,16 @@ impl CellView<'_> {
         (cell.cmpge(IVec2::ZERO) & cell.cmplt(self.grid.size().as_ivec2())).all()
     }
 
-    /// A point relative to the eye, among the cells.
-    fn place(&self, offset: DVec2) -> DVec2 {
+    /// Converts a world-space offset from the eye to grid space.
+    fn in_grid(&self, offset: DVec2) -> DVec2 {
         self.to_cells.transform_point2(self.region.eye().as_dvec2() + offset)
     }
 
-    /// The cells that the region reaches into. It is all of a piece, so they are found by spreading
-    /// from the eye, or from the grid's edge if the eye is outside.
+    /// The cells that the region overlaps. The region is connected, so a flood fill finds them,
+    /// starting from the eye, or from the grid's border if the eye is outside the grid.
     fn open_cells(&self) -> Vec<IVec2> {
         let (eye, last) =
-            (self.place(DVec2::ZERO).floor().as_ivec2(), self.grid.size().as_ivec2() - 1);
+            (self.in_grid(DVec2::ZERO).floor().as_ivec2(), self.grid.size().as_ivec2() - 1);
         let mut waiting: Vec<_> = if self.has(eye) {
             around(eye).collect()
         } else {
@@ -90,11 +90,11 @@ impl CellView<'_> {
     /// The cells behind each of the grid's walls that is seen, and behind each corner where two
     /// meet.
     fn wall_cells(&self, owner: Entity) -> Vec<IVec2> {
-        let (eye, mut cells) = (self.place(DVec2::ZERO), Vec::new());
+        let (eye, mut cells) = (self.in_grid(DVec2::ZERO), Vec::new());
         for (previous, cone) in
             self.region.neighbours().filter(|(_, cone)| cone.owner() == Some(owner))
         {
-            let [first, last] = [cone.first, cone.last].map(|corner| self.place(corner));
+            let [first, last] = [cone.first, cone.last].map(|corner| self.in_grid(corner));
             let (along, across) =
                 if (last - first).abs().max_position() == 0 { (0, 1) } else { (1, 0) };
             let mut behind = IVec2::ZERO;
@@ -102,17 +102,18 @@ impl CellView<'_> {
                 (first[across].round() as i32).saturating_sub((eye[across] > first[across]).into());
             let (low, high) =
                 (first[along].min(last[along]) + MARGIN, first[along].max(last[along]) - MARGIN);
-            for place in (low.floor() as i32).max(0)
+            for index in (low.floor() as i32).max(0)
                 ..(high.ceil() as i32).min(self.grid.size()[along] as i32)
             {
-                behind[along] = place;
+                behind[along] = index;
                 cells.push(behind);
             }
 
             let Some(previous) = previous.filter(|previous| previous.owner() == Some(owner)) else {
                 continue;
             };
-            let [before, joint] = [previous.first, previous.last].map(|corner| self.place(corner));
+            let [before, joint] =
+                [previous.first, previous.last].map(|corner| self.in_grid(corner));
             let turns_inward = (previous.last - previous.first)
                 .normalize()
                 .perp_dot((cone.last - cone.first).normalize())
@@ -128,5 +129,5 @@ impl CellView<'_> {
 
 /// A cell and its eight neighbours.
 fn around(cell: IVec2) -> impl Iterator<Item = IVec2> {
-    (0..9).map(move |place| cell + ivec2(place % 3 - 1, place / 3 - 1))
+    (0..9).map(move |index| cell + ivec2(index % 3 - 1, index / 3 - 1))
 }

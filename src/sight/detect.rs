@@ -1,6 +1,6 @@
 //! Finds the viewers that spot each target.
 //!
-//! The targets' boxes go into a tree, and each viewer looks its region up in it. So the cost
+//! The targets' boxes go into a BVH, and each viewer looks its region up in it. So the cost
 //! follows the pairs that are near each other, and each region is read from memory once.
 
 use bevy::{
@@ -57,7 +57,7 @@ impl EyeItem<'_, '_> {
 /// One thread's buffers.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// The place of a target, and a viewer that has it in view.
+    /// The index of a target in [`Marks`], and a viewer that has it in view.
     found: Vec<(usize, Entity)>,
     second_look: SecondLook,
 }
@@ -89,10 +89,10 @@ pub(super) fn find_targets(
     let levels = is_light_needed.then(|| search.levels_of_light());
     search.fill_lists(
         |eye| eye.spots(),
-        |eye, place| {
+        |eye, mark_index| {
             let light = eye.needs_light.zip(levels.as_ref());
-            eye.looks_for(&marks.list[place], &bodies.relatives)
-                && light.is_none_or(|(least, levels)| levels[place] >= least.0)
+            eye.looks_for(&marks.list[mark_index], &bodies.relatives)
+                && light.is_none_or(|(least, levels)| levels[mark_index] >= least.0)
         },
     );
 }
@@ -101,13 +101,14 @@ struct Search<'a, 'w, 's> {
     index: &'a WallIndex<Entity>,
     eyes: &'a Query<'w, 's, Eye>,
     marks: &'a Marks,
-    /// One for each mark.
+    /// One list for each target, in the order of `marks.list`.
     lists: Vec<&'a mut InViewOf>,
     scratch: &'a mut Parallel<Scratch>,
 }
 
 impl Search<'_, '_, '_> {
-    /// Adds each viewer that `takes_part` to the list of each target that it `wants` and has in view.
+    /// Adds each viewer that `takes_part` to the list of each target that it `wants` and has in
+    /// view.
     fn fill_lists(
         &mut self,
         takes_part: impl Fn(&EyeItem) -> bool + Sync,
@@ -120,27 +121,27 @@ impl Search<'_, '_, '_> {
                 if !takes_part(&eye) {
                     return;
                 }
-                marks.for_each_near(eye.region, |place| {
-                    if wants(&eye, place)
+                marks.for_each_near(eye.region, |mark_index| {
+                    if wants(&eye, mark_index)
                         && marks.is_in(
-                            &marks.list[place],
+                            &marks.list[mark_index],
                             eye.region,
                             index,
                             &mut scratch.second_look,
                         )
                     {
-                        scratch.found.push((place, eye.entity));
+                        scratch.found.push((mark_index, eye.entity));
                     }
                 });
             },
         );
-        for (place, viewer) in scratch.iter_mut().flat_map(|scratch| scratch.found.drain(..)) {
-            lists[place].0.push(viewer);
+        for (mark_index, viewer) in scratch.iter_mut().flat_map(|scratch| scratch.found.drain(..)) {
+            lists[mark_index].0.push(viewer);
         }
         lists.iter_mut().for_each(|list| list.0.sort_unstable());
     }
 
-    /// For each target, the level at its origin of all the lights that have it in view.
+    /// For each target, the light level at its origin from all the lights that have it in view.
     fn levels_of_light(&mut self) -> Vec<f32> {
         self.fill_lists(|eye| eye.light.is_some(), |_, _| true);
         let level = |(list, mark): (&mut &mut InViewOf, &Mark)| {

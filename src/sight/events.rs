@@ -1,7 +1,7 @@
 //! The lists of who sees whom, and the events for each change to them.
 //!
-//! A viewer's list is the only history. It changes one entry at a time, each just before its event,
-//! so the two agree whatever an observer does in between.
+//! A viewer's [`SeenTargets`] is the only record of what it saw before. It changes one entry at a
+//! time, each just before its event, so the list and the events agree whatever an observer does.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -17,10 +17,10 @@ use smallvec::SmallVec;
 
 use super::{SightTarget, detect::InViewOf};
 use crate::{
-    Viewer,
     diagnostics::{SightDiagnostics, Tally},
     hierarchy::Hierarchy,
     schedule::Detected,
+    viewer::Viewer,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -88,8 +88,8 @@ pub struct LostSight {
 pub(super) struct News {
     /// The changes that are yet to be made: a viewer, a target, and whether it is now seen.
     changes: VecDeque<(Entity, Entity, bool)>,
-    /// The losses of viewers that are going, which are made but not yet told: a viewer with its
-    /// ancestors, and a target. No other event may overtake them.
+    /// The [`LostSight`] events still to be sent for viewers that were removed or disabled: the
+    /// viewer with its ancestors, and a target. They must be sent before any other event.
     farewells: VecDeque<(Arc<[Entity]>, Entity)>,
 }
 
@@ -139,13 +139,13 @@ pub(super) fn announce(
     changes.make_contiguous().sort_by_key(|change| change.0);
 }
 
-/// Makes each change and triggers its event. The stage has ended by now, so an observer can ask for
-/// another update, whose news then takes the place of what is left.
+/// Applies each queued change and triggers its event. The stage has ended by now, so an observer
+/// can ask for another run, whose changes then replace those still queued.
 fn deliver(world: &mut World) {
     send_farewells(world);
     while let Some((viewer, target, is_seen)) = world.resource_mut::<News>().changes.pop_front() {
         let lineage: SmallVec<[_; 8]> = world.lineage(viewer).collect();
-        // A viewer whose ancestor has just been despawned is about to be.
+        // If an ancestor has just been despawned, the viewer is about to be despawned too.
         let has_root = lineage.last().is_some_and(|&root| {
             world.get_entity(root).is_ok_and(|root| !root.contains::<ChildOf>())
         });
@@ -175,7 +175,7 @@ fn send_loss(world: &mut World, lineage: &[Entity], target: Entity) {
     while let Some(&entity) = rest.next() {
         let mut event = LostSight { entity, viewer: lineage[0], target };
         let mut trigger = <LostSight as Event>::Trigger::default();
-        // Round a loop it would bubble for ever.
+        // In a cycle of parents the event would bubble for ever.
         trigger.propagate = !world.is_looped(entity);
         world.trigger_ref_with(&mut event, &mut trigger);
         if !trigger.propagate || (event.entity != entity && !rest.any(|next| *next == event.entity))
@@ -191,7 +191,8 @@ fn is_active<C: Component>(world: &World, entity: Entity) -> bool {
         .is_ok_and(|entity| entity.contains::<C>() && !entity.contains::<Disabled>())
 }
 
-/// Brings both lists into line, and says whether that changed the viewer's.
+/// Updates the viewer's [`SeenTargets`], and on a loss the target's [`SeenBy`] too. Returns whether
+/// the viewer's list changed.
 fn set_seen(world: &mut DeferredWorld, viewer: Entity, target: Entity, is_seen: bool) -> bool {
     if !is_seen
         && let Some(seen_by) =
@@ -201,8 +202,8 @@ fn set_seen(world: &mut DeferredWorld, viewer: Entity, target: Entity, is_seen: 
     }
     let Some(mut targets) = world.get_mut::<SeenTargets>(viewer) else { return false };
     match (targets.binary_search(&target), is_seen) {
-        (Err(place), true) => targets.0.insert(place, target),
-        (Ok(place), false) => _ = targets.0.remove(place),
+        (Err(index), true) => targets.0.insert(index, target),
+        (Ok(index), false) => _ = targets.0.remove(index),
         _ => return false,
     }
     true
@@ -212,13 +213,15 @@ fn blind_viewer<E: EntityEvent, C: Component>(event: On<E, C>, mut world: Deferr
     lose_all(&mut world, event.event_target());
 }
 
-/// Children are despawned after their parent, by which time the way to their ancestors is lost.
+/// Empties the lists of a despawned entity's descendants early. Bevy despawns children after their
+/// parent, and by then their ancestors can no longer be found.
 fn blind_descendants(despawn: On<Despawn, Children>, mut world: DeferredWorld) {
     let family: SmallVec<[_; 8]> = world.family(despawn.entity).collect();
     family.into_iter().for_each(|entity| lose_all(&mut world, entity));
 }
 
-/// Empties the list of a viewer that is going, and sends the events while its ancestors are known.
+/// Empties the list of a viewer that is being removed or disabled, and queues its [`LostSight`]
+/// events while its ancestors are still known.
 fn lose_all(world: &mut DeferredWorld, viewer: Entity) {
     let Some(mut targets) =
         world.get_mut::<SeenTargets>(viewer).filter(|targets| !targets.is_empty())

@@ -6,16 +6,15 @@ use bevy::{math::Affine2, prelude::*};
 
 use super::TargetShape;
 use crate::{
-    OccluderShape,
     geometry::{Fill, Outline, Region, Screens},
-    occluder::Roster,
+    occluder::{OccluderShape, Registry},
 };
 
-/// How unevenly a transform may scale and still take a circle to a circle.
+/// The relative difference in scale between the axes up to which a circle still counts as a circle.
 const ROUNDNESS: f32 = 16.0 * f32::EPSILON;
 
-/// Scales the polygon of a circle so that it goes round the circle.
-const ROUND_CIRCLE: f32 = 1.0013;
+/// Scales a circle's inscribed polygon so that it encloses the circle.
+const CIRCUMSCRIBE: f32 = 1.0013;
 
 static UNIT_CIRCLE: LazyLock<OccluderShape> = LazyLock::new(|| Circle::new(1.0).into());
 
@@ -53,7 +52,7 @@ pub(super) enum Figure {
     Circle(Vec2, Circle),
     /// The first corner is repeated.
     Parallelogram([Vec2; 5]),
-    /// Their places among the [`Outlines`].
+    /// A range of indices into [`Outlines`].
     Outlines(Range<usize>),
 }
 
@@ -62,7 +61,7 @@ impl Figure {
         entity: Entity,
         shape: TargetShape,
         transform: Affine2,
-        roster: &Roster,
+        registry: &Registry,
         outlines: &mut Outlines,
     ) -> Self {
         let (x, y, origin) = (transform.x_axis, transform.y_axis, transform.translation);
@@ -85,7 +84,8 @@ impl Figure {
                     [-x - y, x - y, x + y, y - x, -x - y].map(|corner| origin + corner),
                 )
             }
-            TargetShape::Outline => match roster.get(entity).and_then(|record| record.geometry()) {
+            TargetShape::Outline => match registry.get(entity).and_then(|record| record.geometry())
+            {
                 Some((parts, transform)) => outlines.add(parts, transform),
                 None => Self::Point(origin),
             },
@@ -101,15 +101,15 @@ impl Figure {
                 max: (center + radius.max(0.0)).map(f32::next_up),
             },
             Self::Parallelogram(corners) => corners.iter().fold(Rect::EMPTY, add),
-            Self::Outlines(places) => outlines.list[places.clone()]
+            Self::Outlines(indices) => outlines.list[indices.clone()]
                 .iter()
                 .flat_map(Outline::points)
                 .fold(Rect::EMPTY, add),
         }
     }
 
-    /// Whether a region takes in some part of it that the `screens` do not hide from `origin`.
-    /// `bounds` are the figure's own: most figures near a region are hidden, box and all.
+    /// Whether `region` overlaps a part of the figure that the walls in `screens` do not hide from
+    /// the target's `origin`. `bounds` is the figure's box, which cheaply rejects most figures.
     pub fn is_in(
         &self,
         region: &Region<Entity>,
@@ -124,7 +124,7 @@ impl Figure {
             _ if !region.may_touch(bounds) => false,
             Self::Circle(center, circle) => {
                 region.overlaps_rim(*center, *circle) && {
-                    let (screens, radius) = (screens(), circle.radius * ROUND_CIRCLE);
+                    let (screens, radius) = (screens(), circle.radius * CIRCUMSCRIBE);
                     let rim =
                         UNIT_CIRCLE.outline().points().iter().map(|point| center + point * radius);
                     screens.is_empty()
@@ -135,8 +135,9 @@ impl Figure {
                 region.overlaps_paths(Fill::EvenOdd, [corners])
                     && region.overlaps_past(&screens(), Fill::EvenOdd, [corners])
             }
-            Self::Outlines(places) => outlines.list[places.clone()].iter().any(|outline| {
-                // An origin that is outside the shape says nothing of which side the shape is on.
+            Self::Outlines(indices) => outlines.list[indices.clone()].iter().any(|outline| {
+                // If the origin is outside the outline, it cannot tell which side of a wall the
+                // target is on, so the screens are ignored.
                 region.overlaps_outline(outline)
                     && (!outline.encloses(origin)
                         || region.overlaps_past(&screens(), outline.fill(), outline.paths()))

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::cells::cells_in_view;
 use crate::{
-    geometry::{Filter, RayHit, Region, Sweeper, View},
+    geometry::{Filter, RayHit, Region, Sweeper, View, WallSegment},
     occluder::Walls,
     plane::Planar,
     viewer::Bodies,
@@ -65,10 +65,11 @@ impl LineOfSight<'_, '_> {
     pub fn is_clear_between_with(&self, from: Entity, to: Entity, filter: SightFilter) -> bool {
         let Ok(transforms) = self.transforms.get_many([from, to]) else { return false };
         let [start, end] = transforms.map(Planar::position);
-        let mut ignored = SmallVec::<[Entity; 8]>::from_slice(filter.ignored());
+        let mut ignored = SmallVec::<[Entity; 8]>::from_iter(filter.ignored());
         self.bodies.collect(&self.walls.index, from, start, &mut ignored);
         self.bodies.collect(&self.walls.index, to, end, &mut ignored);
-        self.is_clear_with(start, end, filter.with_ignored(&ignored))
+        let joined = SightFilter::default().with_layers(filter.layers()).with_ignored(&ignored);
+        self.is_clear_with(start, end, joined)
     }
 
     /// The first wall that stops a ray within `max_distance`, which may be infinite. There is one
@@ -102,13 +103,24 @@ impl LineOfSight<'_, '_> {
         region
     }
 
+    /// The walls that reach into a box in world space, such as cover for an AI to choose from,
+    /// or lines for a minimap.
+    pub fn walls_in(&self, area: Rect) -> Vec<WallSegment<Entity>> {
+        self.walls_in_with(area, default())
+    }
+
+    /// As [`walls_in`](Self::walls_in), among the walls that `filter` chooses.
+    pub fn walls_in_with(&self, area: Rect, filter: SightFilter) -> Vec<WallSegment<Entity>> {
+        self.walls.index.walls_in(area, filter)
+    }
+
     /// The cells of a grid that a region sees, row by row, as a roguelike draws them: floor of
     /// which any part is seen, the wall cells that end its sight, and the corners of rooms.
     ///
     /// `grid` is an occluder with an [`OccluderGrid`](crate::OccluderGrid) or a square tile map.
     /// For any other entity the list is empty.
     pub fn cells_in_view(&self, region: &Region<Entity>, grid: Entity) -> Vec<UVec2> {
-        let placed = self.bodies.roster.get(grid).and_then(|record| record.cells());
+        let placed = self.bodies.registry.get(grid).and_then(|record| record.cells());
         placed
             .map_or_else(Vec::new, |(cells, to_world)| cells_in_view(region, grid, cells, to_world))
     }

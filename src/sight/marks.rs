@@ -9,20 +9,22 @@ use super::{
     figure::{Figure, Outlines},
 };
 use crate::{
-    geometry::{MAX_COORDINATE, Region, Screens, Sweeper, Tree, WallIndex, boxes_meet},
+    geometry::{Bvh, MAX_COORDINATE, Region, Screens, Sweeper, WallIndex, boxes_meet},
+    occluder::Occluder,
     plane::Planar,
     viewer::Bodies,
 };
 
-/// Up to this many viewers can each go through all targets sooner than a tree is built.
+/// Up to this many viewers can each go through all targets sooner than a BVH is built.
 const FEW_VIEWERS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Marks {
     pub list: Vec<Mark>,
-    /// For each, a box round it and its body, which may end a region well short of it.
+    /// A box round each target and its body. The body counts, since a region may stop at it, short
+    /// of the target.
     boxes: Vec<Rect>,
-    tree: Option<Tree>,
+    bvh: Option<Bvh>,
     outlines: Outlines,
     bodies: Vec<Entity>,
 }
@@ -39,7 +41,7 @@ pub(super) struct Mark {
 }
 
 /// Whether an entity is an occluder, and whether it has a parent and children.
-pub(super) type Kin = (Has<crate::Occluder>, Has<ChildOf>, Has<Children>);
+pub(super) type Kin = (Has<Occluder>, Has<ChildOf>, Has<Children>);
 
 impl Marks {
     pub fn clear(&mut self) {
@@ -58,8 +60,9 @@ impl Marks {
         index: &WallIndex<Entity>,
         bodies: &Bodies,
     ) {
-        let (place, origin) = (transform.planar(), transform.position());
-        let figure = Figure::new(entity, target.shape, place, &bodies.roster, &mut self.outlines);
+        let (to_world, origin) = (transform.planar(), transform.position());
+        let figure =
+            Figure::new(entity, target.shape, to_world, &bodies.registry, &mut self.outlines);
         let (area, start) = (figure.bounds(&self.outlines), self.bodies.len());
         if kin != (false, false, false) {
             bodies.collect(index, entity, origin, &mut self.bodies);
@@ -67,7 +70,7 @@ impl Marks {
         let body = start..self.bodies.len();
         let with_part = |all: Rect, part: &Entity| all.union(bodies.bounds(index, *part));
         let Rect { min, max } = self.bodies[body.clone()].iter().fold(area, with_part);
-        // A box that is not finite would spoil those above it in the tree.
+        // A box that is not finite would spoil those above it in the BVH.
         let finite = |corner: Vec2| {
             corner.map(|part| {
                 if part.is_nan() { 0.0 } else { part.clamp(-MAX_COORDINATE, MAX_COORDINATE) }
@@ -87,25 +90,25 @@ impl Marks {
 
     /// Gets ready to be searched by so many viewers.
     pub fn finish(&mut self, viewers: usize) {
-        self.tree = (viewers > FEW_VIEWERS).then(|| self.boxes.iter().copied().collect());
+        self.bvh = (viewers > FEW_VIEWERS).then(|| self.boxes.iter().copied().collect());
     }
 
-    /// Visits the places of the targets whose boxes reach into a region's, and into its range.
+    /// Visits the indices of the targets whose boxes reach into a region's, and into its range.
     pub fn for_each_near(&self, region: &Region<Entity>, mut visit: impl FnMut(usize)) {
         let (bounds, eye) = (region.reach(), region.eye());
         let range = f64::from(region.view().farthest());
-        let mut check = |place: u32, area: Rect| {
+        let mut check = |index: u32, area: Rect| {
             let nearest = eye.max(area.min).min(area.max).as_dvec2();
             if nearest.distance_squared(eye.as_dvec2()) <= range * range {
-                visit(place as usize);
+                visit(index as usize);
             }
         };
-        match &self.tree {
-            Some(tree) => tree.for_each(bounds, check),
+        match &self.bvh {
+            Some(bvh) => bvh.for_each(bounds, check),
             None => (0..)
                 .zip(&self.boxes)
                 .filter(|(_, area)| boxes_meet(**area, bounds))
-                .for_each(|(place, area)| check(place, *area)),
+                .for_each(|(index, area)| check(index, *area)),
         }
     }
 
@@ -129,7 +132,6 @@ impl Marks {
 #[derive(Default)]
 pub(super) struct SecondLook {
     sweeper: Sweeper<Entity>,
-    ignored: Vec<Entity>,
     region: Region<Entity>,
 }
 
@@ -145,9 +147,7 @@ impl SecondLook {
         if body.is_empty() || !seen.may_be_stopped_by(body, area) {
             return None;
         }
-        self.ignored.clear();
-        self.ignored.extend(seen.filter().ignored().iter().chain(body));
-        let filter = seen.filter().with_ignored(&self.ignored);
+        let filter = seen.filter().with_ignored(body);
         self.sweeper.sweep_toward(index, seen.view(), filter, Some(area), &mut self.region);
         Some(&self.region)
     }

@@ -1,7 +1,7 @@
 //! Gameplay: who sees whom.
 //!
-//! [`LineOfSight`] answers single questions. For standing ones, [`detect`] finds the viewers that
-//! have each [`SightTarget`] in view, and [`events`] turns that into lists and events.
+//! [`LineOfSight`] answers one-off queries. For continuous tracking, [`detect`] finds the viewers
+//! that have each [`SightTarget`] in view, and [`events`] turns that into lists and events.
 
 mod cells;
 mod detect;
@@ -18,7 +18,7 @@ pub use self::{
     line_of_sight::{LineOfSight, SightFilter},
     target::{SightTarget, SightTeam, Spotter, TargetShape},
 };
-use crate::{Viewer, late_transforms::catch_up, schedule::Stage};
+use crate::{late_transforms::catch_up, schedule::Stage, viewer::Viewer};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<SightTarget>()

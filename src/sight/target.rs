@@ -90,8 +90,8 @@ impl SightTarget {
 #[type_path = "bevy_visibility_2d"]
 pub struct Spotter;
 
-/// The team that a [`Viewer`](crate::Viewer) shares its sight with. An entity without one is on
-/// that of its nearest ancestor that has one. A viewer with none at all sees for team zero, the
+/// The team that a [`Viewer`](crate::Viewer) shares its sight with. An entity without one takes the
+/// team of its nearest ancestor that has one. A viewer with no team at all sees for team zero, the
 /// default, unless it is itself hidden from that team.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[reflect(Component, Default, Clone, Hash, PartialEq)]

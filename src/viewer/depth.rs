@@ -5,7 +5,7 @@ use bevy::{ecs::query::QueryData, prelude::*, utils::Parallel};
 use super::VisibleRegion;
 use crate::{
     geometry::{Region, Sweeper},
-    occluder::Walls,
+    occluder::{NextCheck, Walls},
 };
 
 /// On a light or a fog viewer, lets it reach this many world units into the filled shape that
@@ -14,57 +14,58 @@ use crate::{
 /// It has no effect on the [`VisibleRegion`], and so none on what is spotted.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Soaked)]
+#[require(Penetrated)]
 #[type_path = "bevy_visibility_2d::viewer::depth"]
 pub struct WallDepth(pub f32);
 
 /// A viewer's region with its [`WallDepth`] added.
 #[derive(Component, Clone, Default)]
-pub(crate) struct Soaked {
+pub(crate) struct Penetrated {
     region: Region<Entity>,
-    /// The depth that it was made with, and the round in which it is still good.
-    basis: Option<(f32, u64)>,
+    /// The depth that it was made with.
+    depth: f32,
+    next_check: NextCheck,
 }
 
-/// All that a light or a fog viewer reaches.
+/// All that a light lights, or a fog viewer reveals: its region, and its depth into solids.
 #[derive(QueryData)]
-pub(crate) struct Reach {
+pub(crate) struct LitRegion {
     pub seen: Ref<'static, VisibleRegion>,
-    soaked: Option<(&'static WallDepth, Ref<'static, Soaked>)>,
+    penetrated: Option<(&'static WallDepth, Ref<'static, Penetrated>)>,
 }
 
-impl ReachItem<'_, '_> {
+impl LitRegionItem<'_, '_> {
     pub fn region(&self) -> &Region<Entity> {
-        self.soaked
+        self.penetrated
             .as_ref()
             .filter(|_| !self.seen.is_empty())
-            .map_or(&self.seen, |(_, soaked)| &soaked.region)
+            .map_or(&self.seen, |(_, penetrated)| &penetrated.region)
     }
 
     /// Whether it reaches a point in world space.
     pub fn contains(&self, point: Vec2) -> bool {
-        self.seen.contains(point) || (self.soaked.is_some() && self.region().contains(point))
+        self.seen.contains(point) || (self.penetrated.is_some() && self.region().contains(point))
     }
 
     pub fn is_changed(&self) -> bool {
         self.seen.is_changed()
-            || self.soaked.as_ref().is_some_and(|(_, soaked)| soaked.is_changed())
+            || self.penetrated.as_ref().is_some_and(|(_, penetrated)| penetrated.is_changed())
     }
 }
 
-pub(super) fn soak_regions(
+pub(super) fn penetrate_solids(
     walls: Res<Walls>,
-    mut viewers: Query<(Ref<VisibleRegion>, &WallDepth, &mut Soaked)>,
+    mut viewers: Query<(Ref<VisibleRegion>, &WallDepth, &mut Penetrated)>,
     sweepers: Local<Parallel<Sweeper<Entity>>>,
 ) {
     let Walls { index, changes } = &*walls;
-    viewers.par_iter_mut().for_each(|(seen, &WallDepth(depth), mut soaked)| {
-        let Soaked { region, basis } = soaked.bypass_change_detection();
-        let is_current = basis.replace((depth, changes.round + 1)) == Some((depth, changes.round))
-            && !seen.is_changed();
-        if !is_current || (!changes.is_empty() && changes.may_affect(region, region.bounds())) {
-            sweepers.scope(|sweeper| sweeper.soak(index, &seen, depth, region));
-            soaked.set_changed();
+    viewers.par_iter_mut().for_each(|(seen, &WallDepth(depth), mut penetrated)| {
+        let Penetrated { region, depth: old_depth, next_check } =
+            penetrated.bypass_change_detection();
+        let has_new_inputs = core::mem::replace(old_depth, depth) != depth || seen.is_changed();
+        if changes.is_stale(region, next_check, has_new_inputs) {
+            sweepers.scope(|sweeper| sweeper.penetrate(index, &seen, depth, region));
+            penetrated.set_changed();
         }
     });
 }

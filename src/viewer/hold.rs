@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::{
     geometry::{Filter, WallIndex},
-    occluder::Roster,
+    occluder::Registry,
 };
 
 /// While any entity has this, every viewer is *held*: it keeps the region that it had, which is
@@ -32,13 +32,13 @@ pub struct HoldSight;
 #[derive(SystemParam)]
 pub(super) struct Holds<'w, 's> {
     by_game: Query<'w, 's, (), With<HoldSight>>,
-    roster: Res<'w, Roster>,
+    registry: Res<'w, Registry>,
 }
 
 impl Holds<'_, '_> {
     /// Whether a viewer at `eye` must wait.
     pub fn apply_to(&self, index: &WallIndex<Entity>, eye: Vec2, filter: Filter<Entity>) -> bool {
         !self.by_game.is_empty()
-            || self.roster.awaited().any(|record| record.may_come_to_block(index, eye, filter))
+            || self.registry.awaited().any(|record| record.may_come_to_block(index, eye, filter))
     }
 }

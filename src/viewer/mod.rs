@@ -6,16 +6,16 @@ mod fade;
 mod hold;
 mod mistake;
 mod region;
-mod short_cut;
 mod sweep;
+mod triangulation;
 
 use core::f32::consts::TAU;
 
 use bevy::prelude::*;
 
 #[cfg(feature = "render")]
-pub(crate) use self::depth::ReachItem;
-pub(crate) use self::{body::Bodies, depth::Reach, fade::Fade};
+pub(crate) use self::depth::LitRegionItem;
+pub(crate) use self::{body::Bodies, depth::LitRegion, fade::Fade};
 pub use self::{depth::WallDepth, hold::HoldSight, region::VisibleRegion};
 use crate::{geometry::View, late_transforms::catch_up, plane::Planar, schedule::Stage};
 
@@ -24,16 +24,16 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<VisibleRegion>()
         .register_type::<WallDepth>()
         .register_type::<HoldSight>()
-        .init_resource::<short_cut::ShortCut>()
+        .init_resource::<triangulation::TriangulationPolicy>()
         .add_observer(region::clear_on_removal)
         .add_systems(
             Stage::Sweep,
             (
                 catch_up::<With<Viewer>>,
                 sweep::sweep_viewers,
-                short_cut::keep_short_cut,
-                depth::soak_regions,
-                sweep::end_round,
+                triangulation::manage_triangulation,
+                depth::penetrate_solids,
+                sweep::end_generation,
             )
                 .chain(),
         );

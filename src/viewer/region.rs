@@ -5,7 +5,7 @@ use core::ops::Deref;
 use bevy::prelude::*;
 
 use super::Viewer;
-use crate::geometry::Region;
+use crate::{geometry::Region, occluder::NextCheck};
 
 /// What a [`Viewer`] sees. It dereferences to a [`Region`], which has
 /// [`contains`](Region::contains), [`area`](Region::area), the [`outline`](Region::outline) and
@@ -29,17 +29,13 @@ pub struct VisibleRegion {
     #[reflect(ignore)]
     pub(super) region: Region<Entity>,
     #[reflect(ignore)]
-    pub(super) basis: Basis,
+    pub(super) state: SweepState,
 }
 
-/// What is known of a region. It lives beside the region so that a copy which is put back, by a
-/// rollback say, is known to be out of date.
+/// What the plugin remembers of a viewer between runs.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Basis {
-    /// The round in which the region will still be right, but for that round's changes to walls.
-    pub good_for_round: Option<u64>,
-    /// The region's box, once it has been needed.
-    pub bounds: Option<Rect>,
+pub(super) struct SweepState {
+    pub next_check: NextCheck,
     pub is_held: bool,
     /// A bit for each mistake that has been logged.
     pub warned: u8,
@@ -49,7 +45,7 @@ impl VisibleRegion {
     /// Whether the viewer is waiting for walls that are still loading, or for a
     /// [`HoldSight`](crate::HoldSight). The region is then the last that it had.
     pub fn is_held(&self) -> bool {
-        self.basis.is_held
+        self.state.is_held
     }
 }
 

@@ -7,14 +7,13 @@ use super::{
     body::Bodies,
     hold::Holds,
     mistake::Mistake,
-    region::Basis,
-    short_cut::{Demand, ShortCut},
+    triangulation::{Demand, TriangulationPolicy},
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
     geometry::{Cone, Filter, Region, Sweeper, View},
     hierarchy::Hierarchy,
-    occluder::Walls,
+    occluder::{NextCheck, Walls},
 };
 
 /// One thread's buffers.
@@ -38,7 +37,7 @@ pub(super) fn sweep_viewers(
     holds: Holds,
     mut viewers: Query<(Entity, &Viewer, &GlobalTransform, &mut VisibleRegion)>,
     mut scratch: Local<Parallel<Scratch>>,
-    mut short_cut: ResMut<ShortCut>,
+    mut policy: ResMut<TriangulationPolicy>,
     mut tally: ResMut<Tally>,
 ) {
     // Viewers differ a lot in cost, so each thread takes several small batches.
@@ -46,40 +45,39 @@ pub(super) fn sweep_viewers(
     viewers.par_iter_mut().batching_strategy(batches).for_each_init(
         || scratch.borrow_local_mut(),
         |scratch, (entity, viewer, transform, mut visible)| {
-            let VisibleRegion { region, basis } = visible.bypass_change_detection();
+            let VisibleRegion { region, state } = visible.bypass_change_detection();
             let (view, Scratch { sweeper, ignored }) = (viewer.view(transform), &mut **scratch);
             ignored.clone_from(&viewer.ignored);
             bodies.collect(&walls.index, entity, view.eye, ignored);
             let filter = Filter::default().with_layers(viewer.layers).with_ignored(ignored);
 
             let mistake = Mistake::find(&view, bodies.relatives.is_looped(entity));
-            mistake.inspect(|mistake| mistake.warn_once(entity, &mut basis.warned));
+            mistake.inspect(|mistake| mistake.warn_once(entity, &mut state.warned));
             let is_blind = mistake.is_some_and(Mistake::blinds);
             let is_held = !is_blind && holds.apply_to(&walls.index, view.eye, filter);
-            let was_held = core::mem::replace(&mut basis.is_held, is_held);
+            let was_held = core::mem::replace(&mut state.is_held, is_held);
             let is_changed = if is_blind {
                 core::mem::take(region) != Region::default()
             } else {
-                !is_held && sweeper.update(&walls, view, filter, region, basis)
+                !is_held && sweeper.update(&walls, view, filter, region, &mut state.next_check)
             };
             if is_changed || is_held != was_held {
-                visible.basis.bounds = None;
                 visible.set_changed();
             }
         },
     );
     for Scratch { sweeper, .. } in scratch.iter_mut() {
         tally.add(SightDiagnostics::VIEWERS_SWEPT, core::mem::take(&mut sweeper.sweeps).into());
-        short_cut.demand.add(core::mem::take(&mut sweeper.demand));
+        policy.demand.add(core::mem::take(&mut sweeper.demand));
     }
 }
 
 /// Editing the walls cuts every region's link to them, though most regions are still right.
-pub(super) fn end_round(mut walls: ResMut<Walls>, regions: Query<&mut VisibleRegion>) {
+pub(super) fn end_generation(mut walls: ResMut<Walls>, regions: Query<&mut VisibleRegion>) {
     for mut visible in regions {
         visible.bypass_change_detection().region.link_to(&walls.index);
     }
-    walls.changes.next_round();
+    walls.changes.next_generation();
 }
 
 impl CountingSweeper {
@@ -90,22 +88,19 @@ impl CountingSweeper {
         view: View,
         filter: Filter<Entity>,
         region: &mut Region<Entity>,
-        basis: &mut Basis,
+        next_check: &mut NextCheck,
     ) -> bool {
-        let is_current = basis.good_for_round.replace(changes.round + 1) == Some(changes.round);
-        let is_same_view = is_current && (&view, filter) == (region.view(), region.filter());
+        let is_same_view = (&view, filter) == (region.view(), region.filter());
+        if !changes.is_stale(region, next_check, !is_same_view) {
+            return false;
+        }
         if is_same_view {
-            if changes.is_empty()
-                || !changes.may_affect(region, *basis.bounds.get_or_insert_with(|| region.bounds()))
-            {
-                return false;
-            }
             // A wall has changed nearby, but perhaps not one that is seen.
-            self.old_cones.clone_from(&region.cones);
+            region.cones().clone_into(&mut self.old_cones);
         }
         let route = self.sweeper.sweep_toward(index, &view, filter, None, region);
-        self.demand.note(route, region.cones.len());
+        self.demand.note(route, region.cones().len());
         self.sweeps += 1;
-        !is_same_view || self.old_cones != region.cones
+        !is_same_view || self.old_cones != region.cones()
     }
 }

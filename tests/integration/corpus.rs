@@ -85,16 +85,16 @@ fn assert_areas_among_thin_walls(folder: &Path) {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn every_view_of_a_real_map_has_its_exact_area_the_long_way_and_by_the_short_cut() {
+fn every_view_of_a_real_map_has_its_exact_area_with_and_without_a_triangulation() {
     for (name, file) in files("maps") {
         let mut app = app();
         spawn_map(&mut app, &file);
         // Each time, a thousand more viewers.
         // Whether a map of more walls is worth triangulating depends on the number of threads.
         let is_small = file.paths.iter().map(Vec::len).sum::<usize>() < 10_000;
-        for short_cuts in [0.0..1.0, 0.0..1.0, if is_small { 990.0 } else { 0.0 }..1001.0] {
+        for expansions in [0.0..1.0, 0.0..1.0, if is_small { 990.0 } else { 0.0 }..1001.0] {
             assert_areas(&mut app, &name, &file);
-            assert!(short_cuts.contains(&app.latest(SightDiagnostics::SHORT_CUTS)), "{name}");
+            assert!(expansions.contains(&app.latest(SightDiagnostics::SHORT_CUTS)), "{name}");
         }
     }
 }

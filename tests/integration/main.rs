@@ -16,6 +16,7 @@ mod line_of_sight;
 mod loading;
 mod logs;
 mod one_answer;
+mod own_use;
 #[cfg(feature = "render")]
 mod render;
 mod roles;
@@ -25,11 +26,11 @@ mod same_bits;
 mod scenes;
 mod schedules;
 mod seams;
-mod short_cut;
 mod soak;
 mod sources;
 mod stress;
 mod targets;
+mod triangulation;
 mod units;
 #[path = "../../dev/walls_file.rs"]
 mod walls_file;

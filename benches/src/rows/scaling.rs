@@ -126,7 +126,7 @@ pub fn allocation(bench: &Bench) {
     }
 }
 
-/// What the short cut for crowds costs.
+/// What the triangulation for crowds costs.
 pub fn triangulation(bench: &Bench) {
     let measure = |level: &Level| {
         let (mut index, walls) =

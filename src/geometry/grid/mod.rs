@@ -40,7 +40,8 @@ impl Grid {
         for (y, row) in (0..).zip(&mut grid.chunks) {
             for (x, chunk) in (0..).zip(Arc::make_mut(row)) {
                 let mut words = Chunk::default();
-                for cell in cells_of_chunk(uvec2(x, y), size) {
+                let (min, max) = (uvec2(x, y) * CHUNK, ((uvec2(x, y) + 1) * CHUNK).min(size));
+                for cell in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| uvec2(x, y))) {
                     words[(cell.y % CHUNK) as usize] |=
                         u32::from(is_solid(cell)) << (cell.x % CHUNK);
                 }
@@ -118,10 +119,4 @@ impl Grid {
         self.chunks[(first.y / CHUNK) as usize][x as usize][(first.y % CHUNK) as usize]
             | (outside & past_end)
     }
-}
-
-/// The cells of one chunk of a grid of the given size.
-pub(crate) fn cells_of_chunk(chunk: UVec2, size: UVec2) -> impl Iterator<Item = UVec2> {
-    let (min, max) = (chunk * CHUNK, ((chunk + 1) * CHUNK).min(size));
-    (min.y..max.y).flat_map(move |y| (min.x..max.x).map(move |x| uvec2(x, y)))
 }

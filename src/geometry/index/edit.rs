@@ -5,12 +5,18 @@ use std::sync::Arc;
 use bevy::math::{Rect, Vec2};
 
 use super::{
-    History, Run, Shape, ShapeId, Tree, Triangulation, WallStore, run::RUN_WALLS,
+    ShapeId,
+    run::{RUN_WALLS, Run},
+    store::{History, Shape, WallStore},
+    triangulation::Triangulation,
     winding::simple_winding,
 };
 use crate::geometry::{
-    Blocks, Fill, Outline, Owner, Surface,
-    wall::{is_usable, slack_at},
+    bvh::Bvh,
+    outline::Outline,
+    plane::is_usable,
+    slack::slack_at,
+    surface::{Blocks, Fill, Owner, Surface},
 };
 
 /// A batch of changes to a [`WallIndex`](super::WallIndex), which ends when it is dropped.
@@ -26,7 +32,7 @@ impl<O> Drop for IndexEdit<'_, O> {
     fn drop(&mut self) {
         // If it is still shared, nothing has been changed.
         if let Some(store) = Arc::get_mut(self.store) {
-            trees(&mut store.tree, &mut store.triangulation).for_each(Tree::settle);
+            bvhs(&mut store.bvh, &mut store.triangulation).for_each(Bvh::settle);
         }
     }
 }
@@ -51,6 +57,12 @@ impl<'a, O: Owner> IndexEdit<'a, O> {
         Arc::make_mut(self.store).remove(shape);
     }
 
+    /// Promises that a shape, as it now is, [is part of a partition](Shape::is_partition). That
+    /// makes sweeps faster, and loses walls if it is untrue.
+    pub(crate) fn promise_partition(&mut self, shape: &ShapeId) {
+        Arc::make_mut(self.store).shapes[shape.0].is_partition = true;
+    }
+
     /// Boxes that together hold the walls of a shape and their slack.
     pub(crate) fn boxes(&self, shape: &ShapeId) -> impl Iterator<Item = Rect> {
         let slack = self.store.shapes[shape.0].slack;
@@ -60,16 +72,7 @@ impl<'a, O: Owner> IndexEdit<'a, O> {
 
 impl<O: Owner> WallStore<O> {
     fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
-        let empty = Shape {
-            surface,
-            fill: Fill::None,
-            slack: 0.0,
-            bounds: Rect::EMPTY,
-            single_path: None,
-            history: History::Moved,
-            first_run: None,
-        };
-        let shape = ShapeId(self.shapes.insert(empty));
+        let shape = ShapeId(self.shapes.insert(Shape::new(surface, Fill::None, 0.0)));
         self.slacks.0 += 1;
         self.replace(&shape, outline, surface);
         self.shapes[shape.0].history = History::Inserted;
@@ -82,15 +85,7 @@ impl<O: Owner> WallStore<O> {
         let magnitude =
             usable.fold(surface.magnitude, |most, point| point.abs().max_element().max(most));
         let fill = if is_whole { outline.fill() } else { Fill::None };
-        let new = Shape {
-            surface,
-            fill,
-            slack: slack_at(magnitude),
-            bounds: Rect::EMPTY,
-            single_path: None,
-            history: History::Moved,
-            first_run: None,
-        };
+        let new = Shape::new(surface, fill, slack_at(magnitude));
         self.slacks.1 += u64::from(new.slack.to_bits());
         let old = core::mem::replace(&mut self.shapes[shape.0], new);
         self.slacks.1 -= u64::from(old.slack.to_bits());
@@ -118,9 +113,9 @@ impl<O: Owner> WallStore<O> {
     }
 
     /// Cuts a path into runs of even length. They take over the `spare` runs, and with them their
-    /// places in the tree, which is what makes moving a shape cheap.
+    /// leaves in the BVH, which is what makes moving a shape cheap.
     fn add_path(&mut self, id: u32, path: &[Vec2], spare: &mut Option<u32>) {
-        let Self { tree, triangulation, runs, shapes, .. } = self;
+        let Self { bvh, triangulation, runs, shapes, .. } = self;
         let shape = &mut shapes[id];
         let winding =
             if shape.surface.blocks == Blocks::Both { simple_winding(path) } else { None };
@@ -131,20 +126,21 @@ impl<O: Owner> WallStore<O> {
             let run =
                 Run::new(&path[start..=walls.min(start + length)], winding, id, shape.first_run);
             let bounds = run.bounds(shape.slack);
-            let place = match *spare {
-                Some(place) => {
-                    *spare = core::mem::replace(&mut runs[place], run).next;
-                    place
+            let slot = match *spare {
+                Some(slot) => {
+                    *spare = core::mem::replace(&mut runs[slot], run).next;
+                    slot
                 }
                 None => runs.insert(run),
             };
-            trees(tree, triangulation).for_each(|tree| tree.set(place, bounds));
+            bvhs(bvh, triangulation).for_each(|bvh| bvh.set(slot, bounds));
             shape.bounds = shape.bounds.union(bounds);
-            shape.first_run = Some(place);
+            shape.first_run = Some(slot);
         }
     }
 
-    /// A shape lists its runs newest first. Turned round, each meets the walls that it held before.
+    /// A shape lists its runs newest first. Reversing the list lets each run be reused for the same
+    /// walls as before, so that its box moves little.
     fn reverse_runs(&mut self, mut next: Option<u32>) -> Option<u32> {
         let mut reversed = None;
         while let Some(run) = next {
@@ -156,16 +152,16 @@ impl<O: Owner> WallStore<O> {
     fn release_runs(&mut self, mut next: Option<u32>) {
         while let Some(run) = next {
             next = self.runs[run].next;
-            trees(&mut self.tree, &mut self.triangulation).for_each(|tree| tree.remove(run));
+            bvhs(&mut self.bvh, &mut self.triangulation).for_each(|bvh| bvh.remove(run));
             self.runs.release(run);
         }
     }
 }
 
-/// The trees that follow edits: whatever is edited is loose from then on.
-fn trees<'a>(
-    all: &'a mut Tree,
+/// The BVHs that follow edits: whatever is edited is loose from then on.
+fn bvhs<'a>(
+    all: &'a mut Bvh,
     triangulation: &'a mut Option<Triangulation>,
-) -> impl Iterator<Item = &'a mut Tree> {
+) -> impl Iterator<Item = &'a mut Bvh> {
     [all].into_iter().chain(triangulation.as_mut().map(|triangles| &mut triangles.loose))
 }

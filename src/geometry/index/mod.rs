@@ -1,30 +1,42 @@
-//! The wall index: shapes are cut into short runs of connected walls, which a wide tree holds.
+//! The wall index: shapes are cut into short runs of connected walls, and a BVH holds the runs.
 
-mod along;
 mod edit;
-mod node;
 mod run;
-mod slab;
 mod store;
-mod tree;
 mod triangulation;
 mod winding;
 
+use derive_where::derive_where;
 use std::sync::Arc;
 
-use bevy::math::{Ray2d, Rect, Vec2, primitives::Segment2d};
+use bevy::math::{Rect, Vec2, primitives::Segment2d};
 
 pub use self::edit::IndexEdit;
 pub(crate) use self::{
-    along::Track,
-    node::{Node, WIDTH, first_lanes, lanes, lanes_at_once},
     run::Run,
     store::{History, Shape, WallStore},
-    tree::Tree,
     triangulation::{Link, Portal, Triangulation},
     winding::Winding,
 };
-use super::{Filter, Owner, RayHit};
+use super::{
+    filter::Filter,
+    surface::{Blocks, Fill, Owner},
+    wall::Wall,
+};
+
+/// One wall, as [`WallIndex::walls_in`] lists it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WallSegment<O> {
+    /// In world space.
+    pub segment: Segment2d,
+    /// Whose wall it is.
+    pub owner: O,
+    /// Whether it blocks one way or both.
+    pub blocks: Blocks,
+    /// Whether it is thin or the edge of a solid.
+    pub fill: Fill,
+}
 
 /// Names a shape in a [`WallIndex`]. Removing the shape uses it up.
 #[derive(Debug, PartialEq, Eq)]
@@ -47,15 +59,10 @@ pub struct ShapeId(u32);
 /// assert!(walls.is_clear(Vec2::ZERO, vec2(2., 0.), Filter::default()));
 /// ```
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub struct WallIndex<O> {
     /// Regions hold weak links to this, which an edit cuts. So an edit copies nothing.
     store: Arc<WallStore<O>>,
-}
-
-impl<O> Default for WallIndex<O> {
-    fn default() -> Self {
-        Self { store: Arc::default() }
-    }
 }
 
 impl<O: Owner> WallIndex<O> {
@@ -74,25 +81,21 @@ impl<O: Owner> WallIndex<O> {
 
     /// The walls of a shape, in no set order.
     pub fn segments(&self, shape: &ShapeId) -> impl Iterator<Item = Segment2d> {
-        self.store.walls_of(shape.0).map(|wall| Segment2d::new(wall.a.as_vec2(), wall.b.as_vec2()))
+        self.store.walls_of(shape.0).map(|wall| wall.segment())
     }
 
-    /// Whether nothing is in the way from one point to another. With two-sided walls, swapping the
-    /// points never changes the answer.
-    ///
-    /// A thin wall that either point is exactly on is not in the way, and a point on the edge of a
-    /// filled shape counts as just outside it. A line passes a corner that it only grazes, but not
-    /// a gap that is no wider than the slack.
-    pub fn is_clear(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> bool {
-        self.store.is_clear(from, to, filter)
-    }
-
-    /// The first wall that stops a ray within `max_distance`, which may be infinite. There is one
-    /// exactly when the line to the ray's end is not [clear](Self::is_clear).
-    ///
-    /// A ray that starts on the edge of a filled shape and points into it stops at distance zero.
-    pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: Filter<O>) -> Option<RayHit<O>> {
-        self.store.cast_ray(ray, max_distance, filter)
+    /// The walls that touch a box in world space, of those that `filter` chooses. Their order does
+    /// not depend on how they were inserted.
+    pub fn walls_in(&self, area: Rect, filter: Filter<O>) -> Vec<WallSegment<O>> {
+        let mut walls = self.store.walls_touching(area, filter);
+        walls.sort_unstable_by(|a, b| a.0.tie(&b.0));
+        let segment = |(wall, _): (Wall<O>, _)| WallSegment {
+            segment: wall.segment(),
+            owner: wall.owner,
+            blocks: wall.blocks,
+            fill: wall.fill,
+        };
+        walls.into_iter().map(segment).collect()
     }
 
     /// Whether `point` is inside a filled shape whose paths are closed, and not within slack of its

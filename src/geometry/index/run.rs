@@ -2,8 +2,8 @@
 
 use bevy::math::{Rect, Vec2, vec2};
 
-use super::{Winding, node::WIDTH};
-use crate::geometry::wall::BOX_MARGIN;
+use super::winding::Winding;
+use crate::geometry::{simd::WIDTH, slack::BOX_MARGIN};
 
 /// The most walls in a run: its points fill one vector.
 pub(super) const RUN_WALLS: usize = WIDTH - 1;

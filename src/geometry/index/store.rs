@@ -1,11 +1,19 @@
 //! What a [`WallIndex`](super::WallIndex) holds, and the ways in which queries read it.
 
 use bevy::math::{DVec2, Rect, Vec2};
+use derive_where::derive_where;
+use fearless_simd::dispatch;
 
-use super::{Run, Tree, Triangulation, slab::Slab};
+use super::{run::Run, triangulation::Triangulation};
 use crate::geometry::{
-    Fill, Filter, Owner, Surface,
-    wall::{Wall, winding_about},
+    arithmetic::{orient, same_side},
+    bvh::{Bvh, ThickRay},
+    filter::Filter,
+    plane::winding_about,
+    simd::{first_lanes, lanes, level},
+    slab::Slab,
+    surface::{Fill, Owner, Surface},
+    wall::Wall,
 };
 
 /// What the walls of one outline share.
@@ -18,8 +26,28 @@ pub(crate) struct Shape<O> {
     pub bounds: Rect,
     /// How many walls it has, if they are all one path.
     pub single_path: Option<u32>,
+    /// Whether its owner's shapes together part the plane in two: they are all under
+    /// [`Fill::Left`], close up, and never overlap, as the chunks of a grid do.
+    pub is_partition: bool,
     pub history: History,
     pub(super) first_run: Option<u32>,
+}
+
+impl<O> Shape<O> {
+    /// One that has no runs yet.
+    pub(super) fn new(surface: Surface<O>, fill: Fill, slack: f32) -> Self {
+        let (bounds, history) = (Rect::EMPTY, History::Moved);
+        Self {
+            surface,
+            fill,
+            slack,
+            bounds,
+            single_path: None,
+            is_partition: false,
+            history,
+            first_run: None,
+        }
+    }
 }
 
 /// What has last happened to a shape.
@@ -33,8 +61,9 @@ pub(crate) enum History {
 }
 
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct WallStore<O> {
-    pub tree: Tree,
+    pub bvh: Bvh,
     pub runs: Slab<Run>,
     pub shapes: Slab<Shape<O>>,
     pub triangulation: Option<Triangulation>,
@@ -44,23 +73,10 @@ pub(crate) struct WallStore<O> {
     pub(super) path: Vec<Vec2>,
 }
 
-impl<O> Default for WallStore<O> {
-    fn default() -> Self {
-        Self {
-            tree: Tree::default(),
-            runs: Slab::default(),
-            shapes: Slab::default(),
-            path: Vec::new(),
-            triangulation: None,
-            slacks: (0, 0),
-        }
-    }
-}
-
 impl<O: Owner> WallStore<O> {
     pub(super) fn clear(&mut self) {
-        let Self { tree, runs, shapes, triangulation, slacks, path: _ } = self;
-        tree.clear();
+        let Self { bvh, runs, shapes, triangulation, slacks, path: _ } = self;
+        bvh.clear();
         runs.clear();
         shapes.clear();
         (*triangulation, *slacks) = Default::default();
@@ -75,7 +91,7 @@ impl<O: Owner> WallStore<O> {
         }
         let mut is_on_edge = false;
         let winding = self.winding(shape, point.as_dvec2(), |wall| {
-            is_on_edge |= wall.carries(point.as_dvec2());
+            is_on_edge |= wall.is_incident_to(point.as_dvec2());
             true
         });
         fill.is_solid(winding) && !is_on_edge
@@ -138,8 +154,47 @@ impl<O: Owner> WallStore<O> {
         filter.admits(&self.shapes[run.shape].surface)
     }
 
+    /// The walls that touch a box, each with the number of its shape.
+    pub fn walls_touching(&self, area: Rect, filter: Filter<O>) -> Vec<(Wall<O>, u32)> {
+        let touches = |wall: &Wall<O>| {
+            // Only the part of the box that is level with the wall matters, and that is finite.
+            let [a, b] = wall.segment().vertices;
+            let (min, max) = (area.min.max(a.min(b)), area.max.min(a.max(b)));
+            let sides = [min, min.with_x(max.x), max, max.with_x(min.x)]
+                .map(|it| orient(wall.a, wall.b, it.as_dvec2()));
+            min.cmple(max).all() && !sides.iter().all(|side| same_side(*side, sides[0]))
+        };
+        let mut walls = Vec::new();
+        self.runs_in(area, |run| {
+            if self.admits(run, filter) {
+                walls.extend(self.walls_in(run).filter(touches).map(|wall| (wall, run.shape)));
+            }
+        });
+        walls
+    }
+
     /// Visits the runs that may be within their slack of `area`.
     pub fn runs_in(&self, area: Rect, mut visit: impl FnMut(&Run)) {
-        self.tree.for_each(area, |run, _| visit(&self.runs[run]));
+        self.bvh.for_each(area, |run, _| visit(&self.runs[run]));
+    }
+
+    /// Visits each wall, as a run and a lane, that may come within its slack of the ray before
+    /// `limit`. A visit may return a shorter limit.
+    pub fn along(
+        &self,
+        ray: &ThickRay,
+        limit: f64,
+        filter: Option<Filter<O>>,
+        visit: &mut dyn FnMut(&Run, usize) -> Option<f64>,
+    ) {
+        dispatch!(level(), simd => self.bvh.along(simd, ray, limit as f32, #[inline(always)] |run| {
+            let run = &self.runs[run];
+            let shape = &self.shapes[run.shape];
+            let touched = ray.touched(simd, [&run.x, &run.y], shape.slack) & first_lanes(run.walls);
+            if touched == 0 || filter.is_some_and(|filter| !filter.admits(&shape.surface)) {
+                return None;
+            }
+            lanes(touched).fold(None, |limit, lane| visit(run, lane).or(limit)).map(|limit| limit as f32)
+        }));
     }
 }

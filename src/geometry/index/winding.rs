@@ -6,12 +6,16 @@
 use bevy::math::{DVec2, Rect, Vec2, primitives::Segment2d};
 use smallvec::SmallVec;
 
-use super::{Run, Track, WallStore, run::RUN_WALLS};
+use super::{
+    run::{RUN_WALLS, Run},
+    store::WallStore,
+};
 use crate::geometry::{
-    Intersection, Owner,
-    exact::{orient, same_side},
-    intersect,
-    wall::boxes_meet,
+    arithmetic::{orient, same_side},
+    bvh::ThickRay,
+    intersect::{Intersection, intersect},
+    plane::boxes_meet,
+    surface::Owner,
 };
 
 /// The check gives up after this many comparisons of boxes for each wall, as it only buys speed.
@@ -68,8 +72,8 @@ fn may_touch_itself(path: &[Vec2]) -> bool {
     let mut stretches: SmallVec<[_; 8]> =
         (0..walls).step_by(RUN_WALLS).map(|first| (bounds(first), first)).collect();
     stretches.sort_unstable_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
-    let pairs = stretches.iter().enumerate().flat_map(|(place, first)| {
-        stretches[place..]
+    let pairs = stretches.iter().enumerate().flat_map(|(index, first)| {
+        stretches[index..]
             .iter()
             .take_while(|second| second.0.min.x <= first.0.max.x)
             .map(move |second| (first, second))
@@ -93,20 +97,25 @@ impl<O: Owner> WallStore<O> {
         let (goal, mut is_left) =
             (wall.a.midpoint(wall.b), Some(orient(wall.a, wall.b, eye) > 0.0));
         let length = eye.distance(goal);
-        self.along(&Track::new(eye, (goal - eye) / length, 0.0), length, None, &mut |run, lane| {
-            let other = self.wall(run, lane);
-            let straddles =
-                || (orient(eye, goal, other.a) > 0.0) != (orient(eye, goal, other.b) > 0.0);
-            if belongs(run) && other.holds(eye) {
-                is_left = None;
-            } else if belongs(run) && other != wall && straddles() {
-                let [start, end] = [eye, goal].map(|point| orient(other.a, other.b, point));
-                if !same_side(start, end) {
-                    is_left = is_left.filter(|_| end != 0.0).map(|is_left| !is_left);
+        self.along(
+            &ThickRay::new(eye, (goal - eye) / length, 0.0),
+            length,
+            None,
+            &mut |run, lane| {
+                let other = self.wall(run, lane);
+                let straddles =
+                    || (orient(eye, goal, other.a) > 0.0) != (orient(eye, goal, other.b) > 0.0);
+                if belongs(run) && other.holds(eye) {
+                    is_left = None;
+                } else if belongs(run) && other != wall && straddles() {
+                    let [start, end] = [eye, goal].map(|point| orient(other.a, other.b, point));
+                    if !same_side(start, end) {
+                        is_left = is_left.filter(|_| end != 0.0).map(|is_left| !is_left);
+                    }
                 }
-            }
-            None
-        });
+                None
+            },
+        );
         is_left
     }
 }

@@ -19,10 +19,12 @@ use smallvec::SmallVec;
 
 use super::{Line, Obstacle};
 use crate::geometry::{
-    Blocks, Filter, Owner,
+    filter::Filter,
     incidence::{Incidence, Spoke},
     index::WallStore,
-    wall::{Wall, nearest_on},
+    plane::nearest_on,
+    surface::{Blocks, Owner},
+    wall::Wall,
 };
 
 /// A line cannot bend round a corner that is within this many slacks of one of its own ends.
@@ -103,8 +105,8 @@ impl<O: Owner> WallStore<O> {
             wall.faces(line.start) && !wall.holds(line.start) && !wall.holds(line.end)
         });
         let mut tie = Tie { line, walls: blocking.copied().collect(), covers: SmallVec::new() };
-        for place in 0..tie.walls.len() {
-            tie.add_wall(tie.walls[place]);
+        for index in 0..tie.walls.len() {
+            tie.add_wall(tie.walls[index]);
         }
         if !incident.is_empty() {
             let mut incidence = Incidence::default();

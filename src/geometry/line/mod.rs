@@ -13,19 +13,40 @@ mod ray;
 
 use core::cmp::Ordering;
 
-use bevy::math::{DVec2, Vec2};
+use bevy::math::{DVec2, Ray2d, Vec2};
 
 use self::nearby::{Nearby, Wanted};
 pub use self::ray::RayHit;
 use super::{
-    Filter, Owner,
-    exact::{orient, same_side},
-    index::WallStore,
-    wall::{Wall, is_usable, nearest_on},
+    arithmetic::{orient, same_side},
+    filter::Filter,
+    index::{WallIndex, WallStore},
+    plane::{is_usable, nearest_on},
+    surface::Owner,
+    wall::Wall,
 };
 
+impl<O: Owner> WallIndex<O> {
+    /// Whether nothing is in the way from one point to another. With two-sided walls, swapping the
+    /// points never changes the answer.
+    ///
+    /// A thin wall that either point is exactly on is not in the way, and a point on the edge of a
+    /// filled shape counts as just outside it. A line passes a corner that it only grazes, but not
+    /// a gap that is no wider than the slack.
+    pub fn is_clear(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> bool {
+        self.shared().is_clear(from, to, filter)
+    }
+
+    /// The first wall that stops a ray within `max_distance`, which may be infinite. There is one
+    /// exactly when the line to the ray's end is not [clear](Self::is_clear).
+    ///
+    /// A ray that starts on the edge of a filled shape and points into it stops at distance zero.
+    pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: Filter<O>) -> Option<RayHit<O>> {
+        self.shared().cast_ray(ray, max_distance, filter)
+    }
+}
+
 impl<O: Owner> WallStore<O> {
-    /// See [`WallIndex::is_clear`](super::WallIndex::is_clear).
     pub fn is_clear(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> bool {
         if !is_usable(from) || !is_usable(to) {
             return false;

@@ -4,9 +4,11 @@ use smallvec::SmallVec;
 
 use super::{Line, Obstacle};
 use crate::geometry::{
-    Blocks, Fill, Filter, Owner,
-    exact::orient,
-    index::{Run, Track, WallStore, Winding},
+    arithmetic::orient,
+    bvh::ThickRay,
+    filter::Filter,
+    index::{Run, WallStore, Winding},
+    surface::{Blocks, Fill, Owner},
     wall::Wall,
 };
 
@@ -66,8 +68,8 @@ impl<O: Owner> WallStore<O> {
     ) -> Option<Crossing<O>> {
         let mut first: Option<Crossing<O>> = None;
         walls.clear();
-        let track = Track::new(line.start, line.unit, width);
-        self.along(&track, line.length, Some(filter), &mut |run, lane| {
+        let ray = ThickRay::new(line.start, line.unit, width);
+        self.along(&ray, line.length, Some(filter), &mut |run, lane| {
             let wall = self.wall(run, lane);
             let (near, far) = {
                 let [a, b] = [wall.a, wall.b].map(|end| line.along(end));
@@ -95,7 +97,7 @@ impl<O: Owner> WallStore<O> {
             Some(if wanted == Wanted::First { obstacle.distance } else { -1.0 })
         });
 
-        // Which other walls the walk comes to depends on the shape of the tree. No answer may.
+        // Which other walls the walk comes to depends on the shape of the BVH. No answer may.
         match &first {
             Some(_) if wanted == Wanted::Any => walls.clear(),
             _ if walls.is_empty() => {}
@@ -133,10 +135,11 @@ impl Line {
             && !self.is_incident(wall)
     }
 
-    /// Whether either end stands on a filled edge, so that spokes take that wall's place. What is
+    /// Whether either end stands on a filled edge, so that spokes stand in for that wall. What is
     /// looked at is no viewer, so a one-way wall is to it like a thin one.
     #[inline]
     pub(super) fn is_incident<O: Owner>(&self, wall: &Wall<O>) -> bool {
-        wall.carries(self.start) || (wall.blocks == Blocks::Both && wall.carries(self.end))
+        wall.is_incident_to(self.start)
+            || (wall.blocks == Blocks::Both && wall.is_incident_to(self.end))
     }
 }

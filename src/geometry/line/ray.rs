@@ -7,14 +7,21 @@ use super::{
     nearby::{Nearby, Wanted},
 };
 use crate::geometry::{
-    Blocks, Fill, Filter, Owner,
-    exact::{orient, same_side},
+    arithmetic::{orient, same_side},
+    filter::Filter,
     index::WallStore,
-    wall::{MAX_COORDINATE, Wall, is_usable, slack_at, ulp},
+    plane::{MAX_COORDINATE, is_usable},
+    slack::{slack_at, ulp},
+    surface::{Blocks, Fill, Owner},
+    wall::Wall,
 };
 
 /// A ray with no end is a line this long, which passes every wall that there can be.
 const ENDLESS: f64 = 4.0 * MAX_COORDINATE as f64;
+
+/// A hit is rounded at least as coarsely as this share of its distance. Near the origin, where an
+/// ulp is tiny, that saves a hundred doublings.
+const LEAST_RETREAT: f64 = 1.0 / 1024.0;
 
 /// Where a ray stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +38,6 @@ pub struct RayHit<O> {
 }
 
 impl<O: Owner> WallStore<O> {
-    /// See [`WallIndex::cast_ray`](crate::geometry::WallIndex::cast_ray).
     pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: Filter<O>) -> Option<RayHit<O>> {
         let (start, direction, end) =
             (ray.origin.as_dvec2(), ray.direction.as_dvec2(), ray.get_point(max_distance));
@@ -46,7 +52,7 @@ impl<O: Owner> WallStore<O> {
         let width = slack_at(ray.origin.abs().max_element());
         let mut nearby = Nearby::new();
         let crossing = self.follow(line, width.into(), filter, Wanted::First, &mut nearby);
-        let (is_tie, enters_solid) =
+        let (mut is_tie, enters_solid) =
             (!nearby.is_empty(), crossing.as_ref().is_some_and(|it| it.enters_solid));
         let mut first = crossing.map(|crossing| crossing.obstacle);
         if is_tie {
@@ -56,7 +62,10 @@ impl<O: Owner> WallStore<O> {
         let Obstacle { wall, mut distance } = first?;
         if is_usable(end) && (!is_tie || line.meets(wall.a, wall.b)) {
             // Rounding the ray's end has bent the line a little, so measure on the ray itself.
+            let along_line = distance;
             distance = endless.distance_to(&wall).min(max_distance.into());
+            // A grazing hit moves a long way by that, perhaps past another wall.
+            is_tie |= distance > along_line + f64::from(width);
         }
 
         let normal = (wall.b - wall.a).perp().normalize();
@@ -71,7 +80,7 @@ impl<O: Owner> WallStore<O> {
                 return (enters_solid && wall.blocks == Blocks::Both) || is_on_near_side();
             }
             let mut walls = nearby.iter().chain([&wall]);
-            (is_tie || !wall.carries(exact))
+            (is_tie || !wall.is_incident_to(exact))
                 && walls.all(|wall| !is_seen_through(wall, exact) || is_seen_through(wall, start))
                 && self.is_clear(ray.origin, *point, filter)
         };
@@ -91,7 +100,7 @@ fn is_seen_through<O: Owner>(wall: &Wall<O>, point: DVec2) -> bool {
 
 /// Points ever further from `point` in two directions, up to `limit`.
 fn retreats(point: DVec2, directions: [DVec2; 2], limit: f64) -> impl Iterator<Item = Vec2> {
-    let least = f64::from(ulp(point.abs().max_element().max(limit / 1024.0) as f32));
+    let least = f64::from(ulp(point.abs().max_element().max(limit * LEAST_RETREAT) as f32));
     let steps = core::iter::successors(Some(least), |step| Some(2.0 * step));
     steps
         .take_while(move |step| *step < limit)

@@ -3,12 +3,14 @@
 use bevy::math::{DVec2, Rect, Vec2};
 use fearless_simd::dispatch;
 
-use super::{Fill, Outline};
+use super::Outline;
 use crate::geometry::{
-    exact::orient,
-    index::{Track, Tree},
+    arithmetic::orient,
+    bvh::{Bvh, ThickRay},
+    plane::{is_usable, key, nearest_on},
     simd::level,
-    wall::{is_usable, nearest_on, slack_at},
+    slack::slack_at,
+    surface::Fill,
 };
 
 /// Collects convex polygons, and finds the outline of them all.
@@ -44,9 +46,6 @@ impl Solids {
 
 /// Removes each pair of edges that run opposite ways between the same points.
 fn cancel(mut edges: Vec<[Vec2; 2]>) -> Vec<[Vec2; 2]> {
-    let key = |point: Vec2| {
-        u64::from((point.x + 0.0).to_bits()) << 32 | u64::from((point.y + 0.0).to_bits())
-    };
     let undirected = |&[a, b]: &[Vec2; 2]| (key(a).min(key(b)), key(a).max(key(b)));
     let is_forward = |edge: &[Vec2; 2]| key(edge[0]) < key(edge[1]);
     edges.retain(|[a, b]| a != b);
@@ -65,13 +64,13 @@ fn stitch(edges: &[[Vec2; 2]]) -> Vec<[Vec2; 2]> {
     let corners: Vec<DVec2> = edges.iter().map(|edge| edge[0].as_dvec2()).collect();
     let tolerance =
         slack_at(edges.iter().fold(0.0, |most, edge| edge[0].abs().max_element().max(most)));
-    let tree: Tree = edges
+    let bvh: Bvh = edges
         .iter()
         .map(|edge| Rect::from_center_half_size(edge[0], Vec2::splat(2.0 * tolerance)))
         .collect();
     let corners_on = |a: DVec2, b: DVec2| {
-        let (track, mut found) = (Track::new(a, (b - a).normalize_or(DVec2::X), 0.0), Vec::new());
-        dispatch!(level(), simd => tree.along(simd, &track, a.distance(b) as f32, |id| {
+        let (ray, mut found) = (ThickRay::new(a, (b - a).normalize_or(DVec2::X), 0.0), Vec::new());
+        dispatch!(level(), simd => bvh.along(simd, &ray, a.distance(b) as f32, |id| {
             let corner = corners[id as usize];
             found.extend((nearest_on(a, b, corner).distance(corner) <= f64::from(tolerance)).then_some(corner));
             None

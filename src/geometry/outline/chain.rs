@@ -2,14 +2,14 @@
 
 use bevy::{math::Vec2, platform::collections::HashMap};
 
-use super::{Fill, Outline};
+use super::Outline;
+use crate::geometry::{plane::key, surface::Fill};
 
 impl Outline {
     /// Joins directed segments end to start into as few paths as it can. Under [`Fill::EvenOdd`]
     /// as many of them must leave each point as arrive at it.
     pub fn from_segments(fill: Fill, segments: impl IntoIterator<Item = [Vec2; 2]>) -> Self {
         let segments: Vec<_> = segments.into_iter().collect();
-        let key = |point: Vec2| (point + 0.0).to_array().map(f32::to_bits);
 
         // For each point, a linked list of the segments that leave it, and how many more leave
         // than arrive.

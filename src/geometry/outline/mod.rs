@@ -16,32 +16,7 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
-use super::wall::winding_about;
-
-/// Which side of an [`Outline`] is solid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[type_path = "bevy_visibility_2d::geometry::outline"]
-pub enum Fill {
-    /// Neither: its walls are thin.
-    #[default]
-    None,
-    /// Whatever is inside an odd number of its paths. They are closed, and may wind either way.
-    EvenOdd,
-    /// The left of each wall. The paths may be open, where other outlines of the same owner carry
-    /// on from them, as the chunks of a grid do.
-    Left,
-}
-
-impl Fill {
-    /// Whether a point is solid, when closed paths wind round it this many times.
-    pub(crate) fn is_solid(self, winding: i32) -> bool {
-        match self {
-            Self::None => false,
-            Self::EvenOdd => winding % 2 != 0,
-            Self::Left => winding > 0,
-        }
-    }
-}
+use super::{plane::winding_about, surface::Fill};
 
 /// The paths of one shape. Each pair of neighbouring points is a wall.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]

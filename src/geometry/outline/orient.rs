@@ -2,11 +2,13 @@
 
 use bevy::math::{Rect, Vec2, primitives::Segment2d};
 
+use super::Outline;
 use crate::geometry::{
-    Fill, Intersection, Outline, Overlap, Tree,
-    exact::orient,
-    intersect,
-    wall::{is_usable, winding_about},
+    arithmetic::orient,
+    bvh::Bvh,
+    intersect::{Intersection, Overlap, intersect},
+    plane::{is_usable, winding_about},
+    surface::Fill,
 };
 
 impl Outline {
@@ -31,7 +33,7 @@ impl Outline {
 
 struct Walls {
     segments: Vec<Segment2d>,
-    tree: Tree,
+    bvh: Bvh,
 }
 
 impl Walls {
@@ -39,13 +41,13 @@ impl Walls {
         let pairs = outline.paths().flat_map(|path| path.array_windows());
         let segments: Vec<_> =
             pairs.filter(|[a, b]| a != b).map(|&[a, b]| Segment2d::new(a, b)).collect();
-        let tree =
+        let bvh =
             segments.iter().map(|wall| Rect::from_corners(wall.point1(), wall.point2())).collect();
-        Self { segments, tree }
+        Self { segments, bvh }
     }
 
     fn for_each_in(&self, area: Rect, mut visit: impl FnMut(Segment2d)) {
-        self.tree.for_each(area, |id, _| visit(self.segments[id as usize]));
+        self.bvh.for_each(area, |id, _| visit(self.segments[id as usize]));
     }
 
     /// The ends of a wall and the points where others meet it, in order.
@@ -60,8 +62,8 @@ impl Walls {
             },
         );
         let [start, end] = wall.vertices.map(|end| end.as_dvec2());
-        let place = |point: &Vec2| (point.as_dvec2() - start).dot(end - start);
-        cuts.sort_by(|a, b| place(a).total_cmp(&place(b)));
+        let along = |point: &Vec2| (point.as_dvec2() - start).dot(end - start);
+        cuts.sort_by(|a, b| along(a).total_cmp(&along(b)));
         cuts.dedup();
         cuts
     }

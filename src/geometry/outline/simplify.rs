@@ -3,7 +3,7 @@
 use bevy::{math::Vec2, platform::collections::HashMap};
 
 use super::Outline;
-use crate::geometry::wall::nearest_on;
+use crate::geometry::plane::{key, nearest_on};
 
 /// A loop with no more corners than this is kept whole. It is a box or the like, not a staircase.
 const PLAIN_CORNERS: usize = 8;
@@ -14,7 +14,6 @@ impl Outline {
     ///
     /// Corners stay where `is_fixed` says so, and where paths touch, lest a gap open there.
     pub(crate) fn simplified(&self, tolerance: f64, is_fixed: impl Fn(Vec2) -> bool) -> Self {
-        let key = |point: Vec2| point.to_array().map(f32::to_bits);
         let mut visits = HashMap::<_, u32>::new();
         self.paths()
             .flat_map(|path| path.iter().skip(1))
@@ -22,9 +21,9 @@ impl Outline {
 
         let mut outline = Self::new(self.fill);
         for ring in self.paths().filter_map(|path| path.get(1..)).filter(|ring| ring.len() > 2) {
-            let at = |place: usize| ring[place % ring.len()];
-            let is_corner = |&place: &usize| {
-                (at(place) - at(place - 1)).perp_dot(at(place + 1) - at(place)) != 0.0
+            let at = |index: usize| ring[index % ring.len()];
+            let is_corner = |&index: &usize| {
+                (at(index) - at(index - 1)).perp_dot(at(index + 1) - at(index)) != 0.0
             };
             let mut corners: Vec<_> = (1..=ring.len()).filter(is_corner).map(at).collect();
             let lowest = (0..corners.len())
@@ -51,13 +50,13 @@ fn keep_far_points(points: &[Vec2], kept: &mut [bool], tolerance: f64) {
     let Some(last) = points.len().checked_sub(1) else { return };
     (kept[0], kept[last]) = (true, true);
     let mut start = 0;
-    while let Some(stop) = (start + 1..=last).find(|&place| kept[place]) {
-        let stray = |place: usize| {
-            let [a, b, point] = [start, stop, place].map(|place| points[place].as_dvec2());
-            (nearest_on(a, b, point).distance(point), place)
+    while let Some(stop) = (start + 1..=last).find(|&index| kept[index]) {
+        let stray = |index: usize| {
+            let [a, b, point] = [start, stop, index].map(|index| points[index].as_dvec2());
+            (nearest_on(a, b, point).distance(point), index)
         };
         match (start + 1..stop).map(stray).max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((distance, place)) if distance >= tolerance => kept[place] = true,
+            Some((distance, index)) if distance >= tolerance => kept[index] = true,
             _ => start = stop,
         }
     }

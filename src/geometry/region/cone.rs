@@ -5,20 +5,12 @@ use core::f64::consts::TAU;
 use bevy::math::{DVec2, Vec2};
 
 use crate::geometry::{
+    angle::{PseudoAngle, Step},
     trigonometry::{angle_between, unit_at},
-    turn::FULL_TURN,
 };
 
-/// The steps in a whole turn, for looking cones up. One is far less than `f32` can tell apart.
-pub(crate) const STEPS: u32 = 1 << 30;
-
-/// A [`turn`](crate::geometry::turn::turn) in [`STEPS`].
-#[inline]
-pub(crate) fn step(turn: f64) -> u32 {
-    // Adding this leaves the nearest whole number of steps in the low bits.
-    const SHIFT: f64 = FULL_TURN / STEPS as f64 / f64::EPSILON;
-    (turn + SHIFT).to_bits() as u32
-}
+/// An angle, in radians, that is more than rounding two corners to `f32` can turn them by.
+const UNFLIP: f32 = 4.0 * f32::EPSILON;
 
 /// What ends a [`Cone`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,15 +25,15 @@ pub enum ConeEnd<O> {
     Open,
 }
 
-/// A wedge of a [`Region`](super::Region), from the view point out to the one thing that ends it.
+/// A slice of a [`Region`](super::Region), from the view point out to the one thing that ends it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cone<O> {
     /// The far corners, relative to the eye. Unit vectors if the cone is open.
     pub(crate) first: DVec2,
     pub(crate) last: DVec2,
-    /// The [`step`]s of its sides. They keep rising through a region, past [`STEPS`] if need be.
-    pub(crate) from: u32,
-    pub(crate) to: u32,
+    /// The angles of its sides. They keep rising through a region, past a whole turn if need be.
+    pub(crate) from: Step,
+    pub(crate) to: Step,
     /// The slack of the wall that ends it.
     pub(crate) slack: f32,
     pub(crate) end: ConeEnd<O>,
@@ -66,9 +58,9 @@ impl<O: Copy> Cone<O> {
     pub fn corners(&self) -> [Vec2; 2] {
         let (first, last) = (self.first.as_vec2(), self.last.as_vec2());
         if self.is_triangle() && first.as_dvec2().perp_dot(last.as_dvec2()) < 0.0 {
-            // Rounding has turned a flat triangle over. A step or two turns it back.
+            // Rounding has turned a flat triangle over. A few ulps turn it back.
             let toward = self.first.dot(self.last).signum() as f32;
-            return [first, last + last.perp() * (4.0 * f32::EPSILON * toward)];
+            return [first, last + last.perp() * (UNFLIP * toward)];
         }
         [first, last]
     }
@@ -81,7 +73,7 @@ impl<O: Copy> Cone<O> {
     pub(crate) fn precise_angle(&self) -> f64 {
         let angle = angle_between(self.first, self.last);
         // The corners cannot tell no turn from a whole one, but the steps can.
-        let roughly = f64::from(self.to - self.from) / f64::from(STEPS) * TAU;
+        let roughly = self.width().angle().0 / PseudoAngle::FULL.0 * TAU;
         (angle + TAU * ((roughly - angle) / TAU).round()).max(0.0)
     }
 
@@ -92,6 +84,11 @@ impl<O: Copy> Cone<O> {
             _ => corner.clamp_length_max(distance),
         });
         *self = Self { first, last, slack, end: ConeEnd::Wall(owner), ..*self };
+    }
+
+    #[inline(always)]
+    pub(crate) fn width(&self) -> Step {
+        self.to - self.from
     }
 
     pub(crate) fn is_triangle(&self) -> bool {
@@ -132,7 +129,7 @@ impl<O: Copy> Cone<O> {
     pub fn rim(&self, max_angle: f32, horizon: f32) -> impl Iterator<Item = Vec2> + use<O> {
         let corners = self.is_triangle().then(|| self.corners());
         let points = self.precise_rim(max_angle, horizon).enumerate();
-        points.map(move |(place, point)| corners.map_or(point.as_vec2(), |corners| corners[place]))
+        points.map(move |(index, point)| corners.map_or(point.as_vec2(), |corners| corners[index]))
     }
 
     pub(crate) fn precise_rim(

@@ -12,11 +12,16 @@ use bevy::math::{
     vec2,
 };
 
-use super::{Cone, ConeEnd, Region, STEPS, Screens, step};
+use super::{
+    Region,
+    cone::{Cone, ConeEnd},
+    screens::Screens,
+};
 use crate::geometry::{
-    Fill, Outline, Owner,
-    turn::{silhouette, turn},
-    wall::{nearest_on, winding_about},
+    angle::Step,
+    outline::Outline,
+    plane::{nearest_on, silhouette, winding_about},
+    surface::{Fill, Owner},
 };
 
 impl<O: Owner> Region<O> {
@@ -37,12 +42,16 @@ impl<O: Owner> Region<O> {
             })
     }
 
-    /// Whether any part of a rectangle in world space is seen. `place` is its centre, with a
+    /// Whether any part of a rectangle in world space is seen. `isometry` is its centre, with a
     /// rotation if it has one.
-    pub fn overlaps_rectangle(&self, place: impl Into<Isometry2d>, rectangle: Rectangle) -> bool {
-        let place = place.into();
+    pub fn overlaps_rectangle(
+        &self,
+        isometry: impl Into<Isometry2d>,
+        rectangle: Rectangle,
+    ) -> bool {
+        let isometry = isometry.into();
         let corners = [vec2(-1., -1.), vec2(1., -1.), vec2(1., 1.), vec2(-1., 1.), vec2(-1., -1.)];
-        let corners = corners.map(|corner| place * (corner * rectangle.half_size));
+        let corners = corners.map(|corner| isometry * (corner * rectangle.half_size));
         self.overlaps_paths(Fill::EvenOdd, [corners])
     }
 
@@ -97,18 +106,18 @@ impl<O: Owner> Region<O> {
             // It passes through the eye, so it is seen if any way along it is open.
             return [a, b].into_iter().any(|end| holds(end * f64::EPSILON));
         }
-        let from = step(turn(a)) % STEPS;
-        let width = (step(turn(b)) + STEPS - from) % STEPS;
-        if width == 0 || width > STEPS / 4 * 3 {
+        let (from, width) = (Step::of(a), Step::of(a).until(Step::of(b)));
+        // It points at the eye, and rounding may have swapped its ends.
+        if width == Step(0) || width > Step::HALF + Step::QUARTER {
             return holds(nearest_on(a, b, DVec2::ZERO));
         }
         // Where the side of a cone cuts the segment.
         let cut =
             |side: DVec2| a.lerp(b, (a.perp_dot(side) / (a - b).perp_dot(side)).clamp(0.0, 1.0));
-        self.cones_between(from, from + width).any(|(cone, [start, stop])| {
+        self.cones_across(from, width).any(|(cone, [start, stop])| {
             let first = if start > 0 { cut(cone.first) } else { a };
-            let last = if stop < width.into() { cut(cone.last) } else { b };
-            let shares_directions = start < width.into() && stop > 0;
+            let last = if stop < width.0.into() { cut(cone.last) } else { b };
+            let shares_directions = start < width.0.into() && stop > 0;
             shares_directions
                 && [first, last, nearest_on(first, last, DVec2::ZERO)]
                     .into_iter()
@@ -126,12 +135,12 @@ impl<O: Owner> Region<O> {
 
     /// The cones in whose directions a box lies. Its corners are relative to the eye.
     pub(crate) fn cones_facing(&self, area: [DVec2; 2]) -> impl Iterator<Item = &Cone<O>> {
-        let (from, width) = silhouette(area).map_or((0, STEPS), |sides| {
+        let (from, width) = silhouette(area).map_or((Step(0), Step::FULL), |[first, last]| {
             // A step to spare on each side covers their rounding.
-            let [first, last] = sides.map(|side| step(turn(side)) + STEPS);
-            ((first - 1) % STEPS, (last + STEPS + 2 - first) % STEPS)
+            let from = Step(1).until(Step::of(first));
+            (from, from.until(Step::of(last) + Step(1)))
         });
-        self.cones_between(from, from + width).map(|(cone, _)| cone)
+        self.cones_across(from, width).map(|(cone, _)| cone)
     }
 }
 
@@ -151,8 +160,7 @@ impl<O: Copy> Cone<O> {
         let scale = if matches!(self.end, ConeEnd::Open) { point.length() } else { 1.0 };
         let to_sides =
             distance(DVec2::ZERO, self.first * scale).min(distance(DVec2::ZERO, self.last * scale));
-        let is_between_sides =
-            || (step(turn(point)) + 2 * STEPS - self.from) % STEPS <= self.to - self.from;
+        let is_between_sides = || self.from.until(Step::of(point)) <= self.width();
         match self.end {
             ConeEnd::Wall(_) | ConeEnd::Bounds => to_sides.min(distance(self.first, self.last)),
             ConeEnd::Range if is_between_sides() => point.length() - self.first.length(),

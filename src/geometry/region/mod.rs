@@ -6,18 +6,16 @@ mod point;
 mod polygon;
 mod screens;
 
+use std::sync::OnceLock;
+
 use bevy::math::{DVec2, Rect, Vec2};
 
 pub use self::cone::{Cone, ConeEnd};
 use self::point::WallsLink;
-pub(crate) use self::{
-    cone::{STEPS, step},
-    point::Doubt,
-    screens::Screens,
-};
-use super::{Filter, Owner, View, turn::turn};
+pub(crate) use self::{point::Doubt, screens::Screens};
+use super::{angle::Step, filter::Filter, surface::Owner, view::View};
 
-/// All that is seen from one point: a fan of [`Cone`]s, counter-clockwise.
+/// All that is seen from one point, its *visibility polygon*: a fan of [`Cone`]s, counter-clockwise.
 ///
 /// It is stored relative to the view point, so it is as precise far from the origin as near it.
 #[derive(Clone, Debug)]
@@ -30,9 +28,11 @@ pub struct Region<O> {
     ignored: Vec<O>,
     link: WallsLink<O>,
     pub(crate) doubt: Doubt,
-    pub(crate) cones: Vec<Cone<O>>,
+    cones: Vec<Cone<O>>,
+    /// Worked out from the cones when it is first needed.
+    bounds: OnceLock<Rect>,
     /// Whether the eye is on the edge of a filled shape, which hides without ending any cone.
-    pub(crate) stands_on_wall: bool,
+    pub(crate) has_spokes: bool,
 }
 
 /// Nothing is seen: its view has no range.
@@ -46,7 +46,8 @@ impl<O> Default for Region<O> {
             link: WallsLink::default(),
             doubt: Doubt::default(),
             cones: Vec::new(),
-            stands_on_wall: false,
+            bounds: OnceLock::new(),
+            has_spokes: false,
         }
     }
 }
@@ -73,10 +74,17 @@ impl<O: Owner> Region<O> {
     pub(crate) fn restart(&mut self, view: &View, filter: Filter<O>) {
         self.eye = if view.eye.is_finite() { view.eye } else { Vec2::ZERO };
         (self.view, self.layers) = (*view, filter.layers());
-        filter.ignored().clone_into(&mut self.ignored);
-        (self.doubt, self.stands_on_wall) = Default::default();
-        self.cones.clear();
+        self.ignored.clear();
+        self.ignored.extend(filter.ignored());
+        (self.doubt, self.has_spokes) = Default::default();
+        self.cones_mut().clear();
     }
+
+    pub(crate) fn cones_mut(&mut self) -> &mut Vec<Cone<O>> {
+        self.bounds.take();
+        &mut self.cones
+    }
+
     /// The view point, in world space.
     pub fn eye(&self) -> Vec2 {
         self.eye
@@ -99,6 +107,10 @@ impl<O: Owner> Region<O> {
 
     /// A box in world space that holds the region. It is infinite if a cone is open.
     pub fn bounds(&self) -> Rect {
+        *self.bounds.get_or_init(|| self.measure_bounds())
+    }
+
+    fn measure_bounds(&self) -> Rect {
         let (mut min, mut max) = (DVec2::ZERO, DVec2::ZERO);
         for cone in &self.cones {
             (min, max) = (min.min(cone.first).min(cone.last), max.max(cone.first).max(cone.last));
@@ -122,7 +134,7 @@ impl<O: Owner> Region<O> {
     /// Whether it might see more of a box in world space, were it not for these owners' walls.
     pub(crate) fn may_be_stopped_by(&self, owners: &[O], area: Rect) -> bool {
         let mut facing = self.cones_facing([area.min, area.max].map(|corner| self.offset(corner)));
-        self.stands_on_wall
+        self.has_spokes
             || facing.any(|cone| cone.owner().is_some_and(|owner| owners.contains(&owner)))
     }
 
@@ -133,41 +145,40 @@ impl<O: Owner> Region<O> {
     /// The cone that a direction is in, or both if it is on the side between two.
     #[inline]
     fn cones_toward(&self, direction: DVec2) -> impl Iterator<Item = &Cone<O>> {
-        let step = step(turn(direction));
-        self.cones_between(step, step).map(|(cone, _)| cone)
+        self.cones_across(Step::of(direction), Step(0)).map(|(cone, _)| cone)
     }
 
-    /// The cones that reach into the steps from `from` to `to`, both included, each with how far
-    /// its sides are past `from`. `from` is within the first turn, and `to` at most a turn later.
+    /// The cones that reach into the directions from `from` to `width` past it, both included. Each
+    /// comes with how many steps its two sides are past `from`.
     #[inline]
-    fn cones_between(&self, from: u32, to: u32) -> impl Iterator<Item = (&Cone<O>, [i64; 2])> {
+    fn cones_across(&self, from: Step, width: Step) -> impl Iterator<Item = (&Cone<O>, [i64; 2])> {
         // The cones' steps start wherever the first does. What runs past the last wraps round.
-        let lap =
-            if self.cones.first().is_some_and(|first| from <= first.from) { STEPS } else { 0 };
-        let (from, width) = (from + lap, i64::from(to - from));
+        let is_before = self.cones.first().is_some_and(|first| from <= first.from);
+        let from = if is_before { from + Step::FULL } else { from };
         let reaching = |skipped: usize, from: i64| {
-            let cones = self.cones[skipped..].iter();
-            let placed = cones
-                .map(move |cone| (cone, [cone.from, cone.to].map(|side| i64::from(side) - from)));
-            placed.take_while(move |(_, [start, _])| *start <= width)
+            let sides =
+                move |cone: &Cone<O>| [cone.from, cone.to].map(|side| i64::from(side.0) - from);
+            let cones = self.cones[skipped..].iter().map(move |cone| (cone, sides(cone)));
+            cones.take_while(move |(_, [start, _])| *start <= width.0.into())
         };
-        let skipped = self.cones.partition_point(|cone| cone.to < from);
-        reaching(skipped, from.into()).chain(reaching(0, i64::from(from) - i64::from(STEPS)))
+        let (skipped, from) =
+            (self.cones.partition_point(|cone| cone.to < from), i64::from(from.0));
+        reaching(skipped, from).chain(reaching(0, from - i64::from(Step::FULL.0)))
     }
 
     /// Each cone, after the one before it round the eye if it starts where that one stops.
     pub(crate) fn neighbours(&self) -> impl Iterator<Item = (Option<&Cone<O>>, &Cone<O>)> {
-        self.cones.iter().enumerate().map(|(place, cone)| (self.joined_before(place), cone))
+        self.cones.iter().enumerate().map(|(index, cone)| (self.joined_before(index), cone))
     }
 
-    /// The cone that stops where the one at `place` starts, if there is one.
-    pub(crate) fn joined_before(&self, place: usize) -> Option<&Cone<O>> {
-        let (previous, lap) = match place.checked_sub(1) {
-            Some(before) => (&self.cones[before], 0),
-            None => (self.cones.last()?, STEPS),
+    /// The cone that stops where the one at `index` starts, if there is one.
+    pub(crate) fn joined_before(&self, index: usize) -> Option<&Cone<O>> {
+        let (previous, lap) = match index.checked_sub(1) {
+            Some(before) => (&self.cones[before], Step(0)),
+            None => (self.cones.last()?, Step::FULL),
         };
         // A sliver that was dropped between them can straddle a step.
-        ((self.cones[place].from + lap).abs_diff(previous.to) <= 1).then_some(previous)
+        ((self.cones[index].from + lap).0.abs_diff(previous.to.0) <= 1).then_some(previous)
     }
 
     /// Whether any cone goes on for ever.

@@ -3,17 +3,22 @@
 //! The cones answer for any point that is clearly inside or outside them. The rest are near ties,
 //! and go to the [predicate](crate::geometry::line) that every other way of asking uses.
 
+use derive_where::derive_where;
 use std::sync::{Arc, Weak};
 
 use bevy::math::{DVec2, Dir2, Ray2d, Rect, Vec2};
 
-use super::{Cone, ConeEnd, Region, STEPS, step};
+use super::{
+    Region,
+    cone::{Cone, ConeEnd},
+};
 use crate::geometry::{
-    MAX_COORDINATE, Owner, WallIndex,
-    index::WallStore,
-    turn::{FULL_TURN, turn},
+    angle::{PseudoAngle, Step},
+    index::{WallIndex, WallStore},
+    plane::MAX_COORDINATE,
+    slack::slack_at,
+    surface::Owner,
     view::TIE_ANGLE,
-    wall::slack_at,
 };
 
 /// A line of sight is a near tie only if it comes within this many slacks of a corner, or ends as
@@ -38,31 +43,21 @@ impl Doubt {
         Self { distance: TIE_SLACKS * f64::from(slack), clearance }
     }
 
-    /// The same as an angle, for a point that is at least `depth` away.
+    /// The same as an angle in radians, for a point that is at least `depth` away. An angle is never
+    /// less than its pseudo-angle, so this bounds that too.
     #[inline]
     fn angle(self, depth: f64) -> f64 {
         self.distance / self.clearance.min(depth) + TIE_ANGLE
     }
 }
 
-/// At least as many steps as an angle in radians spans, up to a whole turn.
-#[inline]
-fn steps(angle: f64) -> u32 {
-    (angle.min(FULL_TURN) * (f64::from(STEPS) / FULL_TURN)) as u32
-}
-
 /// A region's way back to the walls that it was swept among. Editing them cuts it.
 #[derive(Clone)]
+#[derive_where(Default)]
 pub(crate) struct WallsLink<O> {
     walls: Weak<WallStore<O>>,
     /// Keeps walls that have no other owner.
     kept: Option<Arc<WallStore<O>>>,
-}
-
-impl<O> Default for WallsLink<O> {
-    fn default() -> Self {
-        Self { walls: Weak::new(), kept: None }
-    }
 }
 
 impl<O> core::fmt::Debug for WallsLink<O> {
@@ -124,7 +119,7 @@ impl<O: Owner> Region<O> {
     /// Whether a cone really shows what is `depth` away in it. The cones are exact, so rounding can
     /// leave a hairline of one between two corners that a line of sight cannot pass.
     pub(super) fn shows(&self, cone: &Cone<O>, depth: f64) -> bool {
-        if cone.to - cone.from > steps(self.doubt.angle(f64::INFINITY).min(WIDE_DOUBT)) {
+        if cone.width().angle().0 > self.doubt.angle(f64::INFINITY).min(WIDE_DOUBT) {
             return true;
         }
         let end = cone.first.length().min(cone.last.length()) - self.doubt.distance;
@@ -137,17 +132,16 @@ impl<O: Owner> Region<O> {
     #[inline]
     fn clearly_contains(&self, point: DVec2) -> Option<bool> {
         let depth = point.abs().max_element();
-        let doubt = steps(self.doubt.angle(depth));
-        if doubt >= STEPS / 4 {
+        let doubt = Step::nearest(PseudoAngle(self.doubt.angle(depth).min(PseudoAngle::QUARTER.0)));
+        if doubt == Step::QUARTER {
             return None;
         }
-        let from = (step(turn(point)) + STEPS - doubt) % STEPS;
-        match self.cones_between(from, from + 2 * doubt).next() {
-            Some((cone, [start, stop])) if start < 0 && stop > 2 * i64::from(doubt) => {
+        match self.cones_across(doubt.until(Step::of(point)), doubt + doubt).next() {
+            Some((cone, [start, stop])) if start < 0 && stop > (doubt + doubt).0.into() => {
                 cone.clearly_reaches(point, self.doubt.distance + TIE_ANGLE * depth)
             }
             // It is outside the field of view or the bounds.
-            None if !self.stands_on_wall && self.view.bounds.is_none() => Some(false),
+            None if !self.has_spokes && self.view.bounds.is_none() => Some(false),
             _ => None,
         }
     }

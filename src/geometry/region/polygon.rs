@@ -1,6 +1,6 @@
 //! A region as one polygon of `f32` points, which never crosses itself.
 //!
-//! Two corners that are in line with the eye, or nearly, can change places when they are rounded.
+//! Two corners that are in line with the eye, or nearly, can swap their order when they are rounded.
 //! A polygon whose corners go round the eye in order cannot cross itself, so that order is restored
 //! by moving the nearer of the two an ulp or so.
 
@@ -8,8 +8,8 @@ use core::f32::consts::TAU;
 
 use bevy::math::Vec2;
 
-use super::{Region, STEPS};
-use crate::geometry::{Owner, exact::orient, wall::ulp};
+use super::Region;
+use crate::geometry::{angle::PseudoAngle, arithmetic::orient, slack::ulp, surface::Owner};
 
 /// The angle between points of an arc. Each chord then stays within a thousandth of the radius
 /// from the arc.
@@ -21,8 +21,8 @@ const AT_EYE: f32 = 4.0;
 #[derive(Clone, Copy)]
 struct Corner {
     point: Vec2,
-    /// Roughly where it was round the eye before it was rounded, in steps that keep rising.
-    step: u64,
+    /// Roughly where it was round the eye before it was rounded, counted on past a whole turn.
+    angle: PseudoAngle,
     /// Whether the polygon passes through the eye on its way here.
     is_after_eye: bool,
 }
@@ -50,14 +50,15 @@ impl<O: Owner> Region<O> {
         for (previous, cone) in self.neighbours() {
             is_after_eye |= previous.is_none();
             let rim = || cone.precise_rim(ARC_ANGLE, horizon);
-            let (chords, width) = (rim().count() as u64 - 1, u64::from(cone.to - cone.from));
+            let (chords, width) = ((rim().count() - 1) as f64, cone.width().angle());
             for (count, offset) in (0..).zip(rim()) {
                 let point = (eye.as_dvec2() + offset).as_vec2();
                 if (point - eye).abs().max_element() <= AT_EYE * ulp(eye.abs().max_element()) {
                     is_after_eye = true;
                 } else {
-                    let step = u64::from(cone.from) + width * count / chords;
-                    corners.push(Corner { point, step, is_after_eye });
+                    let angle =
+                        cone.from.angle() + PseudoAngle(width.0 * f64::from(count) / chords);
+                    corners.push(Corner { point, angle, is_after_eye });
                     is_after_eye = false;
                 }
             }
@@ -80,9 +81,9 @@ fn in_order(eye: Vec2, corners: &[Corner]) -> Vec<Corner> {
     };
     let mut chain = Chain { eye, corners: vec![corners[start]] };
     corners[start + 1..].iter().for_each(|corner| chain.push(*corner, true));
-    let first_lap = chain.corners.last().map_or(0, |corner| corner.step);
-    for (place, corner) in corners[..=start].iter().enumerate() {
-        chain.push(Corner { step: corner.step + u64::from(STEPS), ..*corner }, place < start);
+    let first_lap = chain.corners.last().map_or(PseudoAngle::ZERO, |corner| corner.angle);
+    for (index, corner) in corners[..=start].iter().enumerate() {
+        chain.push(Corner { angle: corner.angle + PseudoAngle::FULL, ..*corner }, index < start);
     }
 
     // Back to starting where the cones do.
@@ -90,7 +91,7 @@ fn in_order(eye: Vec2, corners: &[Corner]) -> Vec<Corner> {
     if corners.len() > 1 {
         corners.remove(0);
     }
-    let first = corners.iter().position(|corner| corner.step > first_lap).unwrap_or(0);
+    let first = corners.iter().position(|corner| corner.angle > first_lap).unwrap_or(0);
     corners.rotate_left(first);
     corners
 }
@@ -161,5 +162,5 @@ impl Chain {
 
 /// Whether one corner is so far round from another that rounding cannot have swapped them.
 fn is_well_past(corner: &Corner, other: &Corner) -> bool {
-    corner.step > other.step + u64::from(STEPS / 4)
+    corner.angle > other.angle + PseudoAngle::QUARTER
 }

@@ -7,9 +7,10 @@ use bevy::math::{DVec2, Rect, Vec2};
 
 use super::Region;
 use crate::geometry::{
-    Fill, Owner, WallIndex,
-    exact::orient,
-    wall::{Wall, boxes_meet},
+    arithmetic::orient,
+    index::WallIndex,
+    surface::{Fill, Owner},
+    wall::Wall,
 };
 
 /// The walls that may stand between a figure's origin and some of the rest of it.
@@ -32,19 +33,10 @@ impl Screens {
         body: &[O],
     ) -> Self {
         let (store, eye, point) = (index.shared(), region.eye().as_dvec2(), origin.as_dvec2());
-        let mut walls: Vec<(Wall<O>, u32)> = Vec::new();
-        store.runs_in(area, |run| {
-            let is_near = |wall: &Wall<O>| {
-                boxes_meet(Rect::from_corners(wall.a.as_vec2(), wall.b.as_vec2()), area)
-            };
-            if store.admits(run, region.filter())
-                && !body.contains(&store.shapes[run.shape].surface.owner)
-            {
-                walls.extend(store.walls_in(run).filter(is_near).map(|wall| (wall, run.shape)));
-            }
-        });
+        let mut walls = store.walls_touching(area, region.filter());
+        walls.retain(|(wall, _)| !body.contains(&wall.owner));
         let stands_on: Vec<_> = walls
-            .extract_if(.., |(wall, _)| wall.carries(point))
+            .extract_if(.., |(wall, _)| wall.is_incident_to(point))
             .map(|(wall, _)| wall.owner)
             .collect();
         let screen = |(wall, shape): (Wall<O>, u32)| {

@@ -1,41 +1,56 @@
-//! What a sweep finds: the wall that is in front, in each direction.
+//! What passes from stage to stage: walls as a sweep holds them, and the fronts that it finds.
 
-use bevy::math::DVec2;
+use bevy::math::{DVec2, Vec2};
 
 use crate::geometry::{
-    exact::{Scalar, refine},
+    arithmetic::{Scalar, orient, refine, same_side},
     homogeneous::Homogeneous,
+    view::View,
     wall::Wall,
 };
 
+/// The square of the distance to a point on a wall can round to this many times that to its far end.
+const FAR_END_ROUNDING: f64 = 1.001;
+
 /// What a sweep needs to know of a wall.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stretch<O> {
+pub(super) struct SweptWall<O> {
     /// In world space.
     pub ends: [DVec2; 2],
-    /// `None` for an edge of the bounds.
+    /// `None` for an edge of the bounds, and for whatever stopped an expansion beyond the range.
     pub owner: Option<O>,
     pub slack: f32,
 }
 
-impl<O> From<Wall<O>> for Stretch<O> {
+impl<O> From<Wall<O>> for SweptWall<O> {
     fn from(Wall { a, b, owner, slack, .. }: Wall<O>) -> Self {
         Self { ends: [a, b], owner: Some(owner), slack: slack as f32 }
     }
 }
 
-impl<O> Stretch<O> {
+impl<O> SweptWall<O> {
+    /// The edges of a view's bounds, if it has any.
+    pub fn bounds_of(view: &View) -> impl Iterator<Item = Self> {
+        let edge =
+            |path: [Vec2; 5], side: usize| [path[side].as_dvec2(), path[side + 1].as_dvec2()];
+        let edges = view
+            .corners()
+            .into_iter()
+            .flat_map(move |path| (0..4).map(move |side| edge(path, side)));
+        edges.map(|ends| Self { ends, owner: None, slack: 0.0 })
+    }
+
     /// Its line, about the eye.
     #[inline]
     pub fn line<T: Scalar>(&self, eye: DVec2) -> Homogeneous<T> {
         Homogeneous::through(self.ends[0], self.ends[1], eye)
     }
 
-    /// The `(a, b)` of its line.
+    /// The `l` of its line `l · p = 1`. Its inverse depth in a direction is the dot product with this.
     #[inline]
-    pub fn inverse_depth(&self, eye: DVec2) -> DVec2 {
-        let [side] = refine!(|T| [self.line::<T>(eye).w]);
-        (self.ends[1] - self.ends[0]).perp() / -side
+    pub fn inverse_line(&self, eye: DVec2) -> DVec2 {
+        let [w] = refine!(|T| [self.line::<T>(eye).w]);
+        (self.ends[1] - self.ends[0]).perp() / -w
     }
 
     /// Where it crosses another, relative to the eye.
@@ -48,8 +63,8 @@ impl<O> Stretch<O> {
     pub fn point_toward(&self, direction: DVec2, eye: DVec2) -> DVec2 {
         // Rounding must not send a wall that is nearly edge-on out beyond its own ends.
         let [first, last] = self.ends.map(|end| end.distance_squared(eye));
-        let point = direction * self.inverse_depth(eye).dot(direction).abs().recip();
-        if point.length_squared() <= 1.001 * first.max(last) {
+        let point = direction * self.inverse_line(eye).dot(direction).abs().recip();
+        if point.length_squared() <= FAR_END_ROUNDING * first.max(last) {
             point
         } else {
             direction.normalize() * first.max(last).sqrt()
@@ -58,9 +73,13 @@ impl<O> Stretch<O> {
 }
 
 /// A part of a wall that is seen. The wall runs counter-clockwise round the eye.
+///
+/// Fronts are listed counter-clockwise from the branch cut, with nothing for a direction that has
+/// no wall. A front holds no coordinates of its own: where it does not reach an end of its wall, it
+/// stops where its neighbour in the list takes over.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Front<O> {
-    pub wall: Stretch<O>,
+    pub wall: SweptWall<O>,
     /// Whether the part starts where the wall does.
     pub starts: bool,
     /// Whether the part stops where the wall does.
@@ -75,4 +94,12 @@ impl<O> Front<O> {
         self.stops |= goes_on & next.stops;
         goes_on
     }
+}
+
+/// Whether each front hands over to the next as the fan expects: one of the two reaches its own end
+/// there, or else their walls cross.
+pub(super) fn are_contiguous<O>(fronts: &[Front<O>]) -> bool {
+    let is_cut_by =
+        |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| !same_side(orient(a, b, c), orient(a, b, d));
+    fronts.array_windows().all(|[a, b]| a.stops || b.starts || is_cut_by(a.wall.ends, b.wall.ends))
 }

@@ -1,47 +1,116 @@
-//! The sweep: from a view and the walls to the region that is seen.
+//! The sweep: from an eye and the walls to the region that the eye sees, its *visibility polygon*.
+//!
+//! # The method
+//!
+//! Turn a ray once round the eye, and keep track of the nearest wall that it meets. That can change
+//! only where a wall starts or ends, or where two walls cross, so the ray jumps from one such
+//! *event* to the next. Each part of a wall that is nearest is a *front*, and the triangle between
+//! it and the eye is a *cone* of the region. Where no wall is met, a cone ends in an arc at the view's
+//! range, or is *open* and never ends.
 //!
 //! ```text
-//!   cull → quick → envelope, for what is too close to call ─┐
-//!                                                           ├→ fronts → fan → slivers
-//!   expansion, where the walls are triangulated ────────────┘
+//!     a━━━━━━┯┄┄┄┄b     The ray turns counter-clockwise, and its events are d, b, c and a.
+//!       ╲    │          There are two fronts: all of wall cd, and then the part of wall ab
+//!        ╲  c┝━━━d      that cd does not hide. Each makes one cone with the eye.
+//!         ╲  │  ╱
+//!          ╲ │ ╱
+//!           eye
 //! ```
+//!
+//! With the eye as the origin, a wall lies on the line `l · p = 1`, or `(lx, ly, -1)` in homogeneous
+//! coordinates. Along a direction `d` it is `1 / (l · d)` away, so `l · d` is its *inverse depth*,
+//! and the front is the wall with the largest. One wall overtakes another at the cross product of
+//! their two lines, which the [intersector](super::homogeneous) gives. So walls may cross freely.
+//!
+//! # The stages
+//!
+//! [`exact`] is all of that method, and can be read alone. Three accelerations find the same fronts
+//! sooner, and [`Sweeper::find_cones`] chooses among them. No result depends on that choice.
+//!
+//! ```text
+//!              ┌→ expansion, if it can ───────────────────────┐
+//!   aperture ──┤                                              ├→ fan → cracks → region
+//!              └→ cull → f32_filter → exact, for what is left ┘
+//! ```
+//!
+//! Either of [`expansion`] and [`f32_filter`] may give up: the first hands over to the cull, and the
+//! second to the exact sweep. If [`cracks`] finds a leak, it adds a wall, and `exact` and `fan` run again.
+//!
+//! | Stage | Gives | Arithmetic |
+//! |---|---|---|
+//! | [`aperture`] | The directions that are open before any wall is met | `f64` |
+//! | [`cull`] | The few walls that may be seen | `f32`, erring toward keeping a wall |
+//! | [`f32_filter`] | The fronts, wherever the nearest wall is clear | `f32` with a margin |
+//! | [`exact`] | The fronts | Exact signs |
+//! | [`expansion`] | The fronts, through a triangulation | `f64`; it gives up when in doubt |
+//! | [`fan`] | The cones: the fronts cut to the range and the aperture, with arcs between | `f64` |
+//! | [`cracks`] | The same, less any sliver that slips between walls that were meant to touch | `f64` |
+//!
+//! [`penetration`] is no part of a sweep. It uses [`exact`] and [`fan`] to carry a finished region
+//! a little way into solids. Whether one *point* is seen is a question for the
+//! [region](super::region), which passes near ties on to [`line`](super::line).
+//!
+//! # Words
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | Wall, run, shape | One segment; up to seven of them end to end, a leaf of the BVH; all the walls of one outline |
+//! | Filter | The caller's choice of which walls block. The `f32` filter is another thing: a floating-point filter. |
+//! | Bounds | A box that the view may have. Its four edges are swept as walls with no owner. |
+//! | [Pseudo-angle](super::angle) | A cheap stand-in for an angle. It starts and ends at +X, the *branch cut*. |
+//! | `Step`, `Tick`, `Bins` | Pseudo-angles as whole numbers: 2³⁰ to the turn for cones, 2²⁴ for the `f32` stages, and 512 for the cull's buffer |
+//! | Event, interval | A direction at which the front may change; the directions between two neighbouring events |
+//! | Span | The part of one wall between two events |
+//! | [Slack](super::slack), bridge | How far rounding may have moved a wall; a tiny wall that shuts a gap no wider than that |
+//! | [Incident](super::incidence) | Said of a filled shape's edge that the eye is on, to within the slack. It is not swept. |
+//! | Spoke | The segment from the eye to an end of an incident edge. The directions between two spokes are solid or open. |
+//!
+//! # Papers
+//!
+//! - The angular sweep: T. Asano, *An efficient algorithm for finding the visibility polygon for a
+//!   polygonal region with holes*, 1985.
+//! - Merging lower envelopes: J. Hershberger, *Finding the upper envelope of n line segments in
+//!   O(n log n) time*, 1989.
+//! - Exact signs: J. R. Shewchuk, *Adaptive precision floating-point arithmetic and fast robust
+//!   geometric predicates*, 1997.
+//! - Floating-point filters: S. Fortune and C. J. Van Wyk, *Efficient exact arithmetic for
+//!   computational geometry*, 1993.
+//! - Occlusion culling: N. Greene, M. Kass and G. Miller, *Hierarchical Z-buffer visibility*, 1993.
+//! - Triangular expansion: F. Bungiu, M. Hemmer, J. Hershberger, K. Huang and A. Kröller,
+//!   *Efficient computation of visibility polygons*, 2014.
 
-mod corners;
+mod aperture;
 mod cracks;
-mod disputes;
-mod envelope;
+mod cull;
+mod exact;
 mod expansion;
-mod face;
+mod f32_filter;
 mod fan;
 mod front;
-mod pair;
-mod pieces;
-mod predicates;
-mod quick;
-mod slivers;
-mod soak;
-mod stops;
-mod wedges;
+mod penetration;
+#[cfg(test)]
+mod unaccelerated;
 
 use bevy::math::Rect;
-use fearless_simd::dispatch;
+use derive_where::derive_where;
 
 use self::{
-    cracks::Probe,
-    envelope::Envelope,
+    aperture::Aperture,
+    cracks::{Cracks, MAX_BRIDGING_ROUNDS},
+    cull::Cull,
+    exact::ExactSweep,
     expansion::Expansion,
+    f32_filter::F32Filter,
     fan::Fan,
-    front::{Front, Stretch},
-    quick::Quick,
+    front::Front,
 };
 use super::{
-    Filter, Owner, Region, View, WallIndex, aperture::Aperture, cull::Cull, index::WallStore,
-    region::Doubt, simd::level, wall::Wall,
+    filter::Filter,
+    index::{WallIndex, WallStore},
+    region::{Doubt, Region},
+    surface::Owner,
+    view::View,
 };
-
-/// One bridge nearly always shuts a whole sliver. This bounds the work where many cracks line up:
-/// what still leaks after so many rounds is cut off whole.
-pub(super) const MAX_BRIDGING_ROUNDS: usize = 16;
 
 /// Sweeps a [`WallIndex`], and keeps its buffers so that later sweeps allocate nothing.
 ///
@@ -60,44 +129,27 @@ pub(super) const MAX_BRIDGING_ROUNDS: usize = 16;
 /// }
 /// ```
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub struct Sweeper<O> {
     aperture: Aperture<O>,
     cull: Cull<O>,
-    quick: Quick,
-    exact: Envelope<O>,
+    f32_filter: F32Filter,
+    exact: ExactSweep<O>,
     expansion: Expansion,
     fronts: Vec<Front<O>>,
     fan: Fan,
-    bridges: Vec<Wall<O>>,
-    /// The cones that pass a crack, each with the bridge over that and its distance.
-    leaks: Vec<(usize, Wall<O>, f64)>,
+    cracks: Cracks<O>,
 }
 
-impl<O> Default for Sweeper<O> {
-    fn default() -> Self {
-        Self {
-            aperture: Aperture::default(),
-            cull: Cull::default(),
-            quick: Quick::default(),
-            exact: Envelope::default(),
-            expansion: Expansion::default(),
-            fronts: Vec::new(),
-            fan: Fan::default(),
-            bridges: Vec::new(),
-            leaks: Vec::new(),
-        }
-    }
-}
-
-/// How a sweep came by its result.
+/// How a sweep came by its fronts. The plugin counts these to decide when to triangulate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
-    /// Through the triangulation.
-    ShortCut,
-    /// The long way, though the view is of a kind that a triangulation can serve.
-    Missed,
-    /// The long way, which is the only one for such a view.
-    Long,
+    /// By triangular expansion.
+    Expanded,
+    /// By the cull, though a triangulation of the right walls could have served this view.
+    CouldExpand,
+    /// No triangulation could have served: the view is of a kind that needs the cull, or is empty.
+    CannotExpand,
 }
 
 impl<O: Owner> Sweeper<O> {
@@ -122,156 +174,86 @@ impl<O: Owner> Sweeper<O> {
         focus: Option<Rect>,
         region: &mut Region<O>,
     ) -> Route {
+        region.restart(view, filter);
         region.link_to(walls);
         let walls = walls.shared();
-        if !self.aim(walls, view, filter, focus, region) {
-            return Route::Long;
+        if !self.aim(walls, focus, region) {
+            return Route::CannotExpand;
         }
-        let route = if !view.is_plain() || focus.is_some() || self.aperture.incidence.is_on_wall() {
-            Route::Long
-        } else if self.take_short_cut(walls, view, filter, region) {
-            Route::ShortCut
-        } else {
-            Route::Missed
-        };
-        let slack = match &walls.triangulation {
-            Some(triangles) if route == Route::ShortCut => triangles.slack,
-            _ => {
-                let survivors = self.cull.run(walls, view, &self.aperture, filter);
-                let slack = survivors.slack;
-                self.quick.sweep(view.eye, survivors, &mut self.exact, &mut self.fronts);
-                self.spread(view, region);
-                slack
-            }
-        };
+        let (route, slack) = self.find_cones(walls, view, filter, region);
+        // What `Region::contains` needs in order to know a near tie when it meets one.
         region.doubt =
             Doubt::new(view.eye, slack.max(self.aperture.slack), self.aperture.clearance);
         self.shut_cracks(walls, region, MAX_BRIDGING_ROUNDS);
+        debug_assert!(
+            region.cones().array_windows().all(|[a, b]| a.from <= a.to && a.to <= b.from),
+            "cones are in order"
+        );
         route
     }
 
-    /// Starts a sweep with an empty region, and says whether anything can be seen.
-    fn aim(
-        &mut self,
-        walls: &WallStore<O>,
-        view: &View,
-        filter: Filter<O>,
-        focus: Option<Rect>,
-        region: &mut Region<O>,
-    ) -> bool {
-        region.restart(view, filter);
-        if view.fault().is_some() {
+    /// Finds the aperture of the region's view, and says whether any direction is open.
+    fn aim(&mut self, walls: &WallStore<O>, focus: Option<Rect>, region: &mut Region<O>) -> bool {
+        if region.view().fault().is_some() {
             return false;
         }
-        self.aperture.aim(walls, view, focus, filter);
-        region.stands_on_wall = !self.aperture.incidence.spokes().is_empty();
+        self.aperture.aim(walls, region.view(), focus, region.filter());
+        region.has_spokes = self.aperture.has_spokes();
         self.aperture.windows().is_none_or(|windows| !windows.is_empty())
     }
 
-    /// Finds the region through the triangulation, and says whether that has served. If not, the
-    /// region holds rubbish.
-    fn take_short_cut(
+    /// Writes the region's cones by the fastest route that can serve its view. It gives that route,
+    /// and the greatest slack of any wall in or beside the region.
+    fn find_cones(
         &mut self,
         walls: &WallStore<O>,
         view: &View,
         filter: Filter<O>,
         region: &mut Region<O>,
-    ) -> bool {
-        let Some(triangles) = &walls.triangulation else { return false };
-        let Self { expansion, fronts, .. } = self;
-        if dispatch!(level(), _simd => expansion.run(triangles, walls, view, filter, fronts))
-            .is_none()
+    ) -> (Route, f32) {
+        let Self { aperture, cull, f32_filter, exact, expansion, fronts, fan, .. } = self;
+        // Expansion knows nothing of bounds, a field of view or a wall that the eye is on.
+        let may_expand =
+            view.is_plain() && aperture.windows().is_none() && !aperture.incidence.is_on_wall();
+        if may_expand
+            && let Some(triangles) = &walls.triangulation
+            && expansion.find_fronts(triangles, walls, view, filter, fronts).is_some()
         {
-            return false;
+            fan.spread(view, fronts, None, region.cones_mut());
+            // The triangulation lacks walls that have moved, so the cones must be clear of those.
+            let is_in_the_way =
+                |run, area| walls.admits(&walls.runs[run], filter) && region.may_touch(area);
+            if !triangles.may_lack_walls(|| region.bounds(), is_in_the_way) {
+                return (Route::Expanded, triangles.slack);
+            }
         }
-        self.spread(view, region);
-        !triangles.may_lack_walls(
-            || region.bounds(),
-            |run, area| walls.admits(&walls.runs[run], filter) && region.may_touch(area),
-        )
-    }
 
-    /// Starts an exact sweep with no walls but the edges of the bounds.
-    fn restart_exactly(&mut self, view: &View) {
-        self.exact.reset(view.eye.as_dvec2());
-        for ends in view.corners().iter().flat_map(|corners| corners.array_windows()) {
-            let ends = ends.map(|end| end.as_dvec2());
-            self.exact.add(Stretch { ends, owner: None, slack: 0.0 });
+        let candidates = cull.find_candidates(walls, view, aperture, filter);
+        if f32_filter.find_fronts(view.eye, candidates, exact, fronts).is_err() {
+            let all = (0..candidates.walls.len()).map(|wall| candidates.swept_wall(wall));
+            exact.load(view.eye, all).sweep(fronts);
         }
-    }
-
-    fn sweep_exactly(&mut self) {
-        self.fronts.clear();
-        self.exact.sweep(&mut self.fronts);
-    }
-
-    /// Writes the fronts as cones.
-    fn spread(&mut self, view: &View, region: &mut Region<O>) {
-        self.fan.spread(view, &mut self.fronts, self.aperture.windows(), &mut region.cones);
+        fan.spread(view, fronts, aperture.windows(), region.cones_mut());
+        (if may_expand { Route::CouldExpand } else { Route::CannotExpand }, candidates.slack)
     }
 
     /// Sweeps again with bridges, for as long as sight finds cracks and `rounds` allows.
-    fn shut_cracks(&mut self, walls: &WallStore<O>, region: &mut Region<O>, rounds: usize) {
+    fn shut_cracks(&mut self, walls: &WallStore<O>, region: &mut Region<O>, mut rounds: usize) {
+        let Self { aperture, exact, fronts, fan, cracks, .. } = self;
         let view = *region.view();
-        self.bridges.clear();
-        for _ in 0..rounds {
-            self.find_leaks(walls, region);
-            if self.leaks.is_empty() {
-                return;
+        cracks.forget_bridges();
+        while let leaks @ [_, ..] = cracks.find_leaks(walls, region, aperture) {
+            if rounds == 0 {
+                // Better to hide too much than to leak.
+                return leaks.iter().for_each(|leak| leak.cut_off(region));
             }
-            self.exact.reset(view.eye.as_dvec2());
-            self.fronts.iter().for_each(|front| self.exact.add(front.wall));
-            for &(_, bridge, _) in &self.leaks {
-                self.bridges.push(bridge);
-                self.exact.add(bridge.into());
-            }
-            self.sweep_exactly();
-            self.spread(&view, region);
-        }
-        self.find_leaks(walls, region);
-        for &(cone, bridge, distance) in &self.leaks {
-            region.cones[cone].cut_off(distance, bridge.owner, bridge.slack as f32);
-        }
-    }
-
-    /// Lists the cracks that the region has slipped through, and that have no bridge yet.
-    fn find_leaks(&mut self, walls: &WallStore<O>, region: &Region<O>) {
-        let (eye, spokes) = (region.eye().as_dvec2(), self.aperture.incidence.spokes());
-        let probe = Probe { walls, filter: region.filter(), eye, spokes, known: &self.bridges };
-        self.leaks.clear();
-        let test = |cone: usize, direction| {
-            let reach = region.cones[cone].reach_squared().sqrt();
-            let found = probe.first_bridge(direction, reach);
-            self.leaks.extend(found.map(|(bridge, distance)| (cone, bridge, distance)));
-        };
-        dispatch!(level(), simd => slivers::find(simd, region, &self.aperture, test));
-    }
-}
-
-#[cfg(test)]
-impl<O: Owner> Sweeper<O> {
-    /// The exact sweep alone, over every wall of `shapes`, to show that all the rest changes
-    /// nothing.
-    pub(super) fn sweep_slowly(
-        &mut self,
-        walls: &WallIndex<O>,
-        shapes: u32,
-        view: &View,
-        rounds: usize,
-        region: &mut Region<O>,
-    ) {
-        let walls = walls.shared();
-        if self.aim(walls, view, Filter::default(), None, region) {
-            let eye = view.eye.as_dvec2();
-            self.restart_exactly(view);
-            for wall in (0..shapes).flat_map(|shape| walls.walls_of(shape)) {
-                if wall.faces(eye) && !wall.carries(eye) {
-                    self.exact.add(wall.into());
-                }
-            }
-            self.sweep_exactly();
-            self.spread(view, region);
-            self.shut_cracks(walls, region, rounds);
+            rounds -= 1;
+            // A bridge only hides more, so no wall but the present fronts can come into view.
+            let bridges = leaks.iter().map(|leak| leak.bridge.into());
+            exact
+                .load(view.eye, fronts.drain(..).map(|front| front.wall).chain(bridges))
+                .sweep(fronts);
+            fan.spread(&view, fronts, aperture.windows(), region.cones_mut());
         }
     }
 }

@@ -9,9 +9,7 @@ use super::{
     scenes::{index_of, sweep},
     seeds,
 };
-use crate::geometry::{
-    Blocks, Filter, Outline, Region, Surface, Sweeper, View, WallIndex, sweep::MAX_BRIDGING_ROUNDS,
-};
+use crate::geometry::{Blocks, Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
 
 fn segment(ax: f32, ay: f32, bx: f32, by: f32) -> Outline {
     Outline::polyline([vec2(ax, ay), vec2(bx, by)])
@@ -29,7 +27,7 @@ fn a_wall_that_only_touches_the_range_hides_nothing() {
 }
 
 #[test]
-fn a_wall_that_touches_the_range_on_the_seam_leaves_the_cones_in_order() {
+fn a_wall_that_touches_the_range_on_the_branch_cut_leaves_the_cones_in_order() {
     let mut index = index_of(&[segment(6.1035156e-31, 0.0, -6.103516e-20, -6103516000.0)]);
     let one_way = Outline::polygon([vec2(0.0, -6.1035156e-31), vec2(6.103515e-11, -12207032000.0)]);
     index.edit().insert(&one_way, Surface { blocks: Blocks::Right, ..Surface::new(1) });
@@ -40,14 +38,14 @@ fn a_wall_that_touches_the_range_on_the_seam_leaves_the_cones_in_order() {
 }
 
 #[test]
-fn a_window_that_starts_on_both_sides_of_the_seam_opens_once() {
+fn a_window_that_starts_on_both_sides_of_the_branch_cut_opens_once() {
     let index = index_of(&[
         Outline::polygon([vec2(1.0, -1.0), vec2(1.0, -4.5e-44), vec2(-1.1e-44, 2.1e-44)]),
         Outline::polygon([vec2(4.2e-44, -5.2e-44), vec2(3.4e-44, 1.0), vec2(-1.0, 1.0)]),
         Outline::polygon([vec2(1.0, -1.0), vec2(1.0, 1.3e-44), vec2(-5.5e-44, -3e-45)]),
     ]);
     let (view, mut slow) = (View { range: 3.0, ..View::default() }, Region::default());
-    Sweeper::default().sweep_slowly(&index, 3, &view, MAX_BRIDGING_ROUNDS, &mut slow);
+    Sweeper::default().sweep_slowly(&index, 3, &view, None, &mut slow);
     assert_same_bits(&sweep(&index, &view), &slow, &view);
     assert!((slow.area() / (9.0 * PI) - 0.75).abs() < 1e-6, "{}", slow.area());
 }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod cracks;
+mod expansion;
 mod extremes;
 mod figures;
 mod intersect;
@@ -9,7 +10,6 @@ mod oracle;
 mod outlines;
 mod rays;
 mod scenes;
-mod short_cut;
 mod sweep;
 mod thresholds;
 mod whole_numbers;

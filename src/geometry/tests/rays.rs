@@ -7,7 +7,7 @@ use super::{
     scenes::{Scene, index_of, rectangle, sweep},
     seeds,
 };
-use crate::geometry::{Fill, Filter, Outline, View, wall::slack_at};
+use crate::geometry::{Fill, Filter, Outline, View, slack::slack_at};
 
 #[test]
 fn is_clear_agrees_with_brute_force_and_with_itself_reversed() {

@@ -8,8 +8,7 @@ use super::{
     seeds,
 };
 use crate::geometry::{
-    Blocks, ConeEnd, Fill, Filter, Outline, Region, Surface, SweepBuilder, Sweeper, View,
-    WallIndex, sweep::MAX_BRIDGING_ROUNDS,
+    Blocks, ConeEnd, Fill, Filter, Outline, Region, Surface, SweepBuilder, Sweeper, View, WallIndex,
 };
 
 /// A scene and a few views of it, for each seed.
@@ -93,7 +92,7 @@ fn cones_are_in_order_finite_maximal_and_never_inverted() {
 }
 
 #[test]
-fn the_cull_and_the_quick_pass_change_no_bit() {
+fn the_cull_and_the_f32_filter_change_no_bit() {
     for mut rng in seeds(800) {
         let scene = Scene::any(&mut rng);
         // As it is, or at any scale, or far from the origin.
@@ -122,7 +121,7 @@ fn the_cull_and_the_quick_pass_change_no_bit() {
                 &index,
                 scene.outlines.len() as u32,
                 &view,
-                MAX_BRIDGING_ROUNDS,
+                None,
                 &mut slow,
             );
             assert_same_bits(&sweep(&index, &view), &slow, &view);
@@ -277,10 +276,10 @@ fn a_path_of_any_number_of_walls_ends_one_cone_with_each() {
 
 #[test]
 fn a_wall_out_of_range_has_no_say_in_which_cone_comes_first() {
-    let across_seam = Outline::polyline([vec2(30.0, -5.0), vec2(0.0, 5.0)]);
+    let across_cut = Outline::polyline([vec2(30.0, -5.0), vec2(0.0, 5.0)]);
     let behind = Outline::polyline([vec2(-3.0, 1.0), vec2(-3.0, -1.0)]);
     let out_of_range = Outline::polyline([vec2(11.0, -4.0), vec2(11.0, 0.5)]);
     let view = View { range: 10.0, ..View::default() };
-    let with = sweep(&index_of(&[across_seam.clone(), behind.clone(), out_of_range]), &view);
-    assert_same_bits(&sweep(&index_of(&[across_seam, behind]), &view), &with, &view);
+    let with = sweep(&index_of(&[across_cut.clone(), behind.clone(), out_of_range]), &view);
+    assert_same_bits(&sweep(&index_of(&[across_cut, behind]), &view), &with, &view);
 }

@@ -9,14 +9,13 @@ use super::{
 };
 use crate::geometry::{
     Fill, Filter, Grid, Outline, Region, Surface, SweepBuilder, Sweeper, View, WallIndex,
-    sweep::MAX_BRIDGING_ROUNDS,
 };
 
 fn sweep_slowly(
     index: &WallIndex<usize>,
     shapes: usize,
     view: &View,
-    rounds: usize,
+    rounds: Option<usize>,
 ) -> Region<usize> {
     let mut region = Region::default();
     Sweeper::default().sweep_slowly(index, shapes as u32, view, rounds, &mut region);
@@ -52,12 +51,13 @@ fn dropping_the_far_sides_of_a_grids_walls_changes_no_bit() {
                 &Outline::from_segments(Fill::Left, grid.walls_of_chunk(*chunk)),
                 place,
             );
-            index.edit().insert(&outline, Surface { is_partition: true, ..Surface::new(0) });
+            let shape = index.edit().insert(&outline, Surface::new(0));
+            index.edit().promise_partition(&shape);
         }
         for _ in 0..10 {
             let half_cells = UVec2::new(rng.u32(..size.x * 2 + 5), rng.u32(..size.y * 2 + 5));
             let view = View::from_point(place.transform_point2(half_cells.as_vec2() / 2.0 - 1.0));
-            let slow = sweep_slowly(&index, chunks.len(), &view, MAX_BRIDGING_ROUNDS);
+            let slow = sweep_slowly(&index, chunks.len(), &view, None);
             assert_same_bits(&sweep(&index, &view), &slow, &view);
         }
     }
@@ -73,11 +73,7 @@ fn a_loop_that_is_too_winding_to_be_checked_is_swept_from_both_sides() {
         assert_eq!(index.shared().runs[0].winding.is_some(), teeth == 20);
         for eye in [vec2(50.0, 3.75), vec2(50.0, 3.25), vec2(99.0, 9.0)] {
             let view = View::from_point(eye);
-            assert_same_bits(
-                &sweep(&index, &view),
-                &sweep_slowly(&index, 1, &view, MAX_BRIDGING_ROUNDS),
-                &view,
-            );
+            assert_same_bits(&sweep(&index, &view), &sweep_slowly(&index, 1, &view, None), &view);
         }
     }
 }
@@ -93,7 +89,7 @@ fn when_the_rounds_of_bridges_run_out_what_still_leaks_is_cut_off() {
     // The sliver is open at first, and then ends on a wall.
     for _ in 0..2 {
         for rounds in [0, 1] {
-            let region = sweep_slowly(&index_of(&walls), walls.len(), &view, rounds);
+            let region = sweep_slowly(&index_of(&walls), walls.len(), &view, Some(rounds));
             assert!(
                 region.contains(vec2(89.0, view.eye.y)) && !region.contains(vec2(91.0, view.eye.y))
             );

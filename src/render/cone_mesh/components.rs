@@ -7,8 +7,8 @@ use bevy::{
 /// How a [`Viewer`](crate::Viewer)'s cones are drawn. A viewer without one has the default, a pale
 /// glow, unless it is a light or a fog viewer.
 ///
-/// The mesh has UVs. The eye is at (0.5, 0.5), and the range, or with no range the farthest point,
-/// is 0.5 from it. They are aligned with the world, with v running down.
+/// The mesh has UVs, aligned with the world, with v running down. The eye is at (0.5, 0.5). A
+/// distance of 0.5 in UV is the range, or the farthest point if there is no range.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -56,7 +56,7 @@ impl ConeMesh {
         Self { render_layers: Some(layers), ..self }
     }
 
-    /// Draws the cones with any 2D material, in place of the colour.
+    /// Draws the cones with any 2D material, instead of the colour.
     pub fn with_material<M: Material2d>(self, material: Handle<M>) -> Self {
         let insert = |child: &mut EntityCommands, handle: UntypedHandle| {
             _ = child.insert(MeshMaterial2d(handle.typed::<M>()))

@@ -19,13 +19,14 @@ use bevy::{
 };
 
 pub use self::components::{ConeMesh, ConeMeshChild, NoConeMesh};
-use super::{
-    horizon::Cameras,
-    triangles::{Arcs, Triangles},
-};
+use super::horizon::Cameras;
 use crate::{
-    FogViewer, SightLight, SightSystems, Viewer, VisibleRegion,
     diagnostics::{SightDiagnostics, Tally},
+    fog::FogViewer,
+    light::SightLight,
+    schedule::SightSystems,
+    triangles::RegionTriangles,
+    viewer::{Viewer, VisibleRegion},
 };
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -170,7 +171,7 @@ fn reshape_children(
     viewers: Query<(&Viewer, Ref<VisibleRegion>, &GlobalTransform, Style), Without<Drawing>>,
     cameras: Cameras,
     mut meshes: ResMut<Assets<Mesh>>,
-    mut triangles: Local<Triangles>,
+    mut triangles: Local<RegionTriangles>,
     mut tally: ResMut<Tally>,
 ) {
     let mut built = 0.0;
@@ -188,7 +189,7 @@ fn reshape_children(
         if (drawing.horizon.replace(horizon) != Some(horizon) || region.is_changed())
             && let Some(mut mesh) = meshes.get_mut(mesh)
         {
-            triangles.build(&region, horizon, Arcs::Followed);
+            triangles.build(&region, horizon);
             *aabb = write_mesh(&mut mesh, &triangles, viewer.range);
             built += 1.0;
         }
@@ -197,7 +198,8 @@ fn reshape_children(
 }
 
 /// Fills a mesh with triangles, and returns its box.
-fn write_mesh(mesh: &mut Mesh, Triangles { points, indices, .. }: &Triangles, range: f32) -> Aabb {
+fn write_mesh(mesh: &mut Mesh, triangles: &RegionTriangles, range: f32) -> Aabb {
+    let (points, indices) = (triangles.points(), triangles.indices());
     let farthest = || points.iter().fold(0.0, |most, point| point.length().max(most));
     let radius = if range.is_finite() { range } else { farthest() };
     let scale = vec2(0.5, -0.5) / radius.max(f32::MIN_POSITIVE);
@@ -213,7 +215,7 @@ fn write_mesh(mesh: &mut Mesh, Triangles { points, indices, .. }: &Triangles, ra
     mesh.insert_indices(Indices::U32(if indices.is_empty() {
         vec![0; 3]
     } else {
-        indices.clone()
+        indices.to_vec()
     }));
     Aabb::enclosing(points.iter().map(|point| point.extend(0.0))).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use bevy::{camera::visibility::RenderLayers, prelude::*, render::render_resource::TextureFormat};
 
-use crate::SightTeam;
+use crate::sight::SightTeam;
 
 /// On a `Camera2d`, multiplies its picture by the ambient light plus every
 /// [`SightLight`](crate::SightLight). UI and gizmos stay unlit.

@@ -7,15 +7,16 @@ use super::{
     frame::{Frame, MapKind, MapTarget, Screen},
 };
 use crate::{
-    FogMemory, FogViewer, SightTeam,
-    viewer::{Fade, Reach},
+    fog::{FogMemory, FogViewer},
+    sight::SightTeam,
+    viewer::{Fade, LitRegion},
 };
 
-/// The most points of memory along a side of a map. A camera that shows more gets every second
-/// one, or every fourth, which are then about a pixel apart.
+/// The most lattice points of [`FogMemory`] that are uploaded along one side of a map. A camera
+/// that shows more gets every second point, or every fourth and so on, about a pixel apart.
 const MAX_POINTS: f32 = 2048.0;
 
-/// The points in one texel of the frame's data.
+/// The lattice points in one texel of the frame's table: one bit each, in four `u32`s.
 const TEXEL: i32 = 128;
 
 pub(super) fn write_fog(
@@ -23,7 +24,7 @@ pub(super) fn write_fog(
     memory: Res<FogMemory>,
     cameras: Query<(Entity, &CameraFog, &Camera, &Projection, &GlobalTransform, Option<&Msaa>)>,
     textures: Query<&VisionTexture>,
-    viewers: Query<(&FogViewer, &SightTeam, Reach)>,
+    viewers: Query<(&FogViewer, &SightTeam, LitRegion)>,
 ) {
     let of_cameras =
         cameras.iter().filter_map(|(entity, fog, camera, projection, transform, msaa)| {
@@ -40,9 +41,9 @@ pub(super) fn write_fog(
         let screens: Vec<_> = wanted.extract_if(.., |wanted| wanted.0 == team).collect();
         let areas: Vec<_> = screens.iter().map(|(_, screen, _)| screen.area).collect();
         let first = frame.indices.len() as u32;
-        for (viewer, _, reach) in viewers.iter().filter(|(_, other, _)| **other == team) {
+        for (viewer, _, lit) in viewers.iter().filter(|(_, other, _)| **other == team) {
             let fade = Fade { span: viewer.range_fade, power: 1.0, edge: viewer.edge_fade };
-            frame.add_fan(&reach, &areas, Vec3::ONE, fade, viewer.source_radius);
+            frame.add_fan(&lit, &areas, Vec3::ONE, fade, viewer.source_radius);
         }
         let indices = first..frame.indices.len() as u32;
 
@@ -63,7 +64,8 @@ pub(super) fn write_fog(
     }
 }
 
-/// Writes where a window of a team's memory lies, its size, and then its rows of bits.
+/// Writes the part of a team's memory that covers `area`: its origin and spacing, its size, and
+/// then its rows of bits. Returns `None` if it wrote nothing.
 fn write_memory(frame: &mut Frame, memory: &FogMemory, team: SightTeam, area: Rect) -> Option<()> {
     let (explored, cell_size) = (memory.explored(team)?, memory.cell_size()?);
     let (min, max) = (memory.cell_at(area.min)?, memory.cell_at(area.max)?);

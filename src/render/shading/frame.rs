@@ -6,19 +6,18 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use crate::{
     geometry::{Cone, Region},
-    render::{
-        horizon::{area_shown, horizon},
-        triangles::{Arcs, Triangles},
-    },
-    viewer::{Fade, ReachItem},
+    render::horizon::{area_shown, horizon},
+    triangles::{Arcs, RegionTriangles},
+    viewer::{Fade, LitRegionItem},
 };
 
-/// A step in depth of less than this share casts no penumbra: it is rounding.
-const LEAST_STEP: f32 = 1e-4;
+/// Neighbouring cones whose depths differ by less than this share cast no penumbra, since the
+/// difference may be only rounding error.
+const MIN_DEPTH_GAP: f32 = 1e-4;
 
 #[derive(Resource, Default)]
 pub(super) struct Frame {
-    /// The bits of a point relative to its eye, and the place of its fan in `data`.
+    /// Each holds the bits of x and y relative to the eye, and the index of its fan in `data`.
     pub vertices: Vec<[u32; 3]>,
     pub indices: Vec<u32>,
     /// The texels of a table of numbers. `shading.wgsl` has the layout of each kind of record.
@@ -26,16 +25,16 @@ pub(super) struct Frame {
     pub maps: Vec<Map>,
     /// By the camera's entity in the main world.
     pub cameras: EntityHashMap<CameraPlan>,
-    /// How many have been added.
+    /// The number of fans added in this frame.
     pub fans: u32,
-    triangles: Triangles,
+    triangles: RegionTriangles,
 }
 
 /// A picture of light or of sight, to be drawn.
 pub(super) struct Map {
     pub kind: MapKind,
     pub target: MapTarget,
-    /// The place of its record in [`Frame::data`].
+    /// The index of its record in [`Frame::data`].
     pub record: u32,
     /// Its triangles.
     pub indices: Range<u32>,
@@ -59,7 +58,7 @@ pub(super) enum MapTarget {
 /// What is laid over one camera's picture.
 #[derive(Default)]
 pub(super) struct CameraPlan {
-    /// Places in [`Frame::maps`].
+    /// The indices in [`Frame::maps`] of the camera's light map and vision map.
     pub light: Option<usize>,
     pub vision: Option<usize>,
     /// The visible entities that are not drawn in the usual way.
@@ -72,7 +71,7 @@ pub(super) struct Treatment {
     pub is_seen_only: bool,
 }
 
-/// A camera that has something to show.
+/// The part of the world that a map covers, and its target: a camera's viewport, or an image.
 pub(super) struct Screen {
     pub area: Rect,
     pub clip_from_world: Mat4,
@@ -110,14 +109,14 @@ impl Frame {
         self.fans = 0;
     }
 
-    /// Adds a record to the table, and returns its place.
+    /// Adds a record to the table, and returns its index.
     pub fn add_record(&mut self, texels: impl IntoIterator<Item = Vec4>) -> u32 {
-        let place = self.data.len() as u32;
+        let index = self.data.len() as u32;
         self.data.extend(texels.into_iter().map(|texel| texel.to_array().map(f32::to_bits)));
-        place
+        index
     }
 
-    /// Adds a map, whose record is its matrix and then `rest`. Returns its place.
+    /// Adds a map, whose record is its matrix and then `rest`. Returns its index in `maps`.
     pub fn add_map(
         &mut self,
         kind: MapKind,
@@ -134,18 +133,18 @@ impl Frame {
     /// Adds the triangles of a light or a fog viewer, unless none of `areas` shows any of them.
     pub fn add_fan(
         &mut self,
-        reach: &ReachItem,
+        lit: &LitRegionItem,
         areas: &[Rect],
         color: Vec3,
         fade: Fade,
         source_radius: f32,
     ) {
-        let (region, view) = (reach.region(), reach.seen.view());
+        let (region, view) = (lit.region(), lit.seen.view());
         if region.is_empty() || !areas.iter().any(|area| region.may_touch(*area)) {
             return;
         }
         let Fade { span, power, edge } = fade.sane();
-        // All round is a half opening that no direction comes near.
+        // A 360° view gets a half opening so large that the shader never fades its sides.
         let half_opening = if view.is_all_round() { f32::MAX } else { view.field_of_view / 2.0 };
         let (eye, facing) = (region.eye(), view.facing.normalize_or(Vec2::X));
         let record = self.add_record([
@@ -155,16 +154,16 @@ impl Frame {
             Vec4::ZERO,
         ]);
         if source_radius > 0.0 {
-            let first = self.add_record(penumbras(&reach.seen, source_radius));
+            let first = self.add_record(penumbras(&lit.seen, source_radius));
             self.data[first as usize - 1][0] = self.data.len() as u32 - first;
         }
 
         self.fans += 1;
         let Self { triangles, vertices, indices, .. } = self;
-        triangles.build(region, horizon(eye, areas.iter().copied()), Arcs::Enclosed);
-        indices.extend(triangles.indices.iter().map(|index| index + vertices.len() as u32));
+        triangles.build_with(region, horizon(eye, areas.iter().copied()), Arcs::Enclosed);
+        indices.extend(triangles.indices().iter().map(|index| index + vertices.len() as u32));
         vertices.extend(
-            triangles.points.iter().map(|point| [point.x.to_bits(), point.y.to_bits(), record]),
+            triangles.points().iter().map(|point| [point.x.to_bits(), point.y.to_bits(), record]),
         );
     }
 }
@@ -172,7 +171,8 @@ impl Frame {
 /// For each corner that casts a shadow: where it is, and the sine of the penumbra's angle, which is
 /// negative if the lit side is clockwise of the shadow's edge.
 fn penumbras(region: &Region<Entity>, source_radius: f32) -> impl Iterator<Item = Vec4> {
-    /// Beside a corner, half of the source is hidden however large it is.
+    /// The largest sine of a penumbra's angle, about 45°. It limits the penumbra of a corner that
+    /// is very close to a large source.
     const WIDEST: f32 = 0.7;
     region.neighbours().filter_map(|(before, after)| Some((before?, after))).filter_map(
         move |(before, after)| {
@@ -182,7 +182,7 @@ fn penumbras(region: &Region<Entity>, source_radius: f32) -> impl Iterator<Item 
             let (last, first) = (before.last.as_vec2(), after.first.as_vec2());
             let (near, far) = (depth(before, last), depth(after, first));
             let (corner, side) = if near < far { (last, 1.0) } else { (first, -1.0) };
-            (near.min(far) < near.max(far) * (1.0 - LEAST_STEP)).then(|| {
+            (near.min(far) < near.max(far) * (1.0 - MIN_DEPTH_GAP)).then(|| {
                 corner.extend(side * (source_radius / corner.length()).min(WIDEST)).extend(0.0)
             })
         },

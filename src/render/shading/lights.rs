@@ -6,7 +6,7 @@ use super::{
     CameraLighting,
     frame::{Frame, MapKind, Screen},
 };
-use crate::{SightLight, viewer::Reach};
+use crate::{light::SightLight, viewer::LitRegion};
 
 pub(super) fn write_lights(
     mut frame: ResMut<Frame>,
@@ -18,7 +18,7 @@ pub(super) fn write_lights(
         &GlobalTransform,
         Option<&Msaa>,
     )>,
-    lights: Query<(&SightLight, Reach)>,
+    lights: Query<(&SightLight, LitRegion)>,
 ) {
     let screens =
         cameras.iter().filter_map(|(entity, lighting, camera, projection, transform, msaa)| {
@@ -28,8 +28,8 @@ pub(super) fn write_lights(
     let areas: Vec<_> = screens.iter().map(|(.., screen)| screen.area).collect();
 
     let first = frame.indices.len() as u32;
-    for (light, reach) in lights.iter().filter(|(light, _)| light.power() != Vec3::ZERO) {
-        frame.add_fan(&reach, &areas, light.power(), light.fade(), light.source_radius);
+    for (light, lit) in lights.iter().filter(|(light, _)| light.power() != Vec3::ZERO) {
+        frame.add_fan(&lit, &areas, light.power(), light.fade(), light.source_radius);
     }
     let indices = first..frame.indices.len() as u32;
     for (camera, lighting, screen) in screens {

@@ -20,11 +20,11 @@ use bevy::{
 pub use self::components::{CameraFog, CameraLighting, VisionTexture};
 use self::frame::Frame;
 use crate::{
-    SightSystems,
     diagnostics::{SightDiagnostics, Tally},
+    schedule::SightSystems,
 };
 
-/// What light and fog share. Whichever plugin comes first adds it.
+/// The setup that light and fog share. Whichever of their plugins is built first adds it.
 struct ShadingPlugin;
 
 impl Plugin for ShadingPlugin {

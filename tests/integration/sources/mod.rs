@@ -2,6 +2,7 @@
 
 #[cfg(feature = "avian2d")]
 mod avian;
+mod custom;
 #[cfg(feature = "bevy_ecs_tilemap")]
 mod ecs_tilemap;
 pub mod grid;

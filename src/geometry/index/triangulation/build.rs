@@ -10,12 +10,20 @@ use super::{
     delaunay::{Delaunay, Edge},
 };
 use crate::geometry::{
-    Blocks, MAX_COORDINATE, Owner, WallIndex,
-    index::{History, Tree, WallStore},
+    bvh::Bvh,
+    index::{
+        WallIndex,
+        store::{History, WallStore},
+    },
+    plane::MAX_COORDINATE,
+    surface::{Blocks, Owner},
 };
 
 /// The shape of an edge that is no wall.
 const NO_SHAPE: u32 = u32::MAX;
+
+/// The share of its size by which the frame clears the walls, so that no triangle there is thin.
+const FRAME_MARGIN: f32 = 1.0 / 8.0;
 
 /// The number of an edge that is outside the frame.
 const OUTSIDE: u32 = u32::MAX;
@@ -45,7 +53,7 @@ impl<O: Owner> WallIndex<O> {
     /// Whether more than `most` walls may reach into `area`. It takes no longer than to count
     /// those.
     pub(crate) fn has_more_walls(&self, area: Rect, mut most: usize) -> bool {
-        self.store.tree.any(area, |run, _| {
+        self.store.bvh.any(area, |run, _| {
             let (rest, is_over) = most.overflowing_sub(self.store.runs[run].walls.into());
             most = rest;
             is_over
@@ -55,11 +63,11 @@ impl<O: Owner> WallIndex<O> {
 
 impl<O: Owner> WallStore<O> {
     fn try_to_triangulate(&mut self, area: Rect) -> Option<Triangulation> {
-        let (mut runs, mut loose) = (Vec::new(), Tree::default());
-        self.tree.for_each(area, |run, bounds| runs.push((run, bounds)));
+        let (mut runs, mut loose) = (Vec::new(), Bvh::default());
+        self.bvh.for_each(area, |run, bounds| runs.push((run, bounds)));
         let frame = runs.iter().fold(area, |all, (_, bounds)| all.union(*bounds));
 
-        let is_whole = runs.len() == self.tree.len();
+        let is_whole = runs.len() == self.bvh.len();
         let (still, moving): (Vec<_>, Vec<_>) = runs.iter().partition(|(run, _)| {
             let shape = &self.shapes[self.runs[*run].shape];
             shape.history != History::Moved && shape.surface.blocks == Blocks::Both
@@ -71,7 +79,7 @@ impl<O: Owner> WallStore<O> {
             (shape.history, slack) = (History::Settled, shape.slack.max(slack));
         }
 
-        let Rect { min, max } = frame.inflate(frame.size().max_element() / 8.0);
+        let Rect { min, max } = frame.inflate(frame.size().max_element() * FRAME_MARGIN);
         let points = still.iter().flat_map(|&(run, _)| self.runs[run].points()).collect();
         let mut delaunay = Delaunay::new([min, min.with_x(max.x), max, max.with_x(min.x)], points)?;
         let mut shapes = vec![NO_SHAPE; delaunay.inner.num_undirected_edges()];
@@ -138,7 +146,7 @@ impl Triangulation {
             area,
             is_whole: false,
             slack: 0.0,
-            loose: Tree::default(),
+            loose: Bvh::default(),
             portals,
             barriers,
             hints: Vec::with_capacity((side * side) as usize),

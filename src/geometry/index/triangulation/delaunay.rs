@@ -10,7 +10,7 @@ use spade::{
     handles::{DirectedEdgeHandle, FixedVertexHandle},
 };
 
-use crate::geometry::wall::{bits, hash};
+use crate::geometry::plane::{hash, key};
 
 /// A wall must have an end at which no more edges meet than this.
 const MAX_DEGREE: usize = 64;
@@ -38,10 +38,10 @@ impl Delaunay {
             (HashMap::with_capacity(points.len()), CROSSINGS_PER_POINT * points.len());
         let mut result = Self { inner: Default::default(), vertices, budget };
         for point in frame.into_iter().chain(points) {
-            if !result.vertices.contains_key(&bits(point)) {
+            if !result.vertices.contains_key(&key(point)) {
                 let vertex =
                     result.inner.insert(Point2::new(point.x.into(), point.y.into())).ok()?;
-                result.vertices.insert(bits(point), vertex);
+                result.vertices.insert(key(point), vertex);
             }
         }
         Some(result)
@@ -50,7 +50,7 @@ impl Delaunay {
     /// Makes an edge of a wall between two of the points, and gives its number. It does not if the
     /// wall crosses or repeats another, passes through a point, or would take too long.
     pub fn add_wall(&mut self, ends: [Vec2; 2]) -> Option<usize> {
-        let [a, b] = ends.map(|end| self.vertices[&bits(end)]);
+        let [a, b] = ends.map(|end| self.vertices[&key(end)]);
         let is_plain = |end| self.inner.vertex(end).out_edges().nth(MAX_DEGREE).is_none();
         let (a, b) = [(a, b), (b, a)].into_iter().find(|&(from, _)| is_plain(from))?;
         match self.inner.get_edge_from_neighbors(a, b) {

@@ -1,16 +1,17 @@
-//! Triangles between the walls that stand still, for when very many eyes look at them.
+//! A constrained Delaunay triangulation of the walls that stand still, for when very many eyes look
+//! at them.
 //!
 //! Sight that is followed from triangle to triangle meets only what it sees, and in order. But
-//! triangles cannot be edited cheaply, nor hold walls that cross. So they are only a short cut,
-//! which is never brought up to date. Walls that they lack are *loose*, and a view that may touch
-//! one of those, or that meets a wall that has gone, is swept in the usual way.
+//! triangles cannot be edited cheaply, nor hold walls that cross. So the triangulation is
+//! never brought up to date. Walls that they lack are *loose*, and a view that may touch
+//! one of those, or that meets a wall that has gone, is culled and swept instead.
 
 mod build;
 mod delaunay;
 
 use bevy::math::{DVec2, Rect, UVec2, Vec2};
 
-use super::Tree;
+use crate::geometry::bvh::Bvh;
 
 /// A walk toward a point can go round in circles, though hardly ever does.
 const MAX_WALK: usize = 256;
@@ -63,7 +64,7 @@ pub(crate) struct Triangulation {
     /// The greatest slack of those walls.
     pub slack: f32,
     /// The runs that have loose walls.
-    pub(super) loose: Tree,
+    pub(super) loose: Bvh,
     /// Three for each triangle, counter-clockwise.
     portals: Vec<Portal>,
     barriers: Vec<Barrier>,

@@ -95,7 +95,7 @@ pub(super) fn draw(
         .map(|id| cache.get_render_pipeline(id));
     let maps_are_ready = light.iter().chain(&vision).all(|(_, map)| map.is_ready(&cache));
     let ([Some(multiply), Some(fog), Some(mask)], true) = (pipelines, maps_are_ready) else {
-        // Until the shaders are built, showing nothing is what leaks nothing.
+        // Until the shaders are compiled, draw black, so that nothing hidden is revealed.
         let ops =
             Operations { load: LoadOp::Clear(LinearRgba::BLACK.into()), store: StoreOp::Store };
         let attachments =
@@ -113,7 +113,8 @@ pub(super) fn draw(
     );
 
     if let Some((masked_depth, (_, vision))) = composition.masked_depth.as_ref().zip(vision) {
-        // A depth texture cannot be copied everywhere, so the opaque meshes write theirs again.
+        // Some backends cannot copy a depth texture, so the opaque meshes are drawn again to fill
+        // the masked one.
         let (mut pass, id) =
             (canvas.pass(&mut context, Some(masked_depth)), &view.retained_view_entity);
         report(opaque.get(id).map_or(Ok(()), |phase| phase.render(&mut pass, world, entity)));
@@ -141,7 +142,8 @@ pub(super) fn draw(
             _ => {}
         }
     }
-    // WebGL2 keeps a pass's viewport, so Bevy's later passes need one that has none.
+    // On WebGL2 a viewport outlasts its pass. An empty pass without a viewport resets it for Bevy's
+    // later passes.
     if cfg!(target_arch = "wasm32") && camera.viewport.is_some() {
         let attachments = [Some(target.get_color_attachment())];
         context.begin_tracked_render_pass(RenderPassDescriptor {

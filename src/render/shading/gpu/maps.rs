@@ -39,11 +39,11 @@ impl Default for GpuFrame {
 
 pub(super) struct GpuMap {
     view: TextureView,
-    /// What is drawn to and then resolved, with antialiasing.
+    /// With antialiasing, the texture that is drawn to and then resolved into `view`.
     multisampled: Option<TextureView>,
     fans: CachedRenderPipelineId,
     memory: Option<CachedRenderPipelineId>,
-    /// For laying it over a picture.
+    /// The bind group for drawing this map over a camera's picture. `None` for an image's map.
     pub reader: Option<BindGroup>,
 }
 
@@ -53,7 +53,7 @@ impl GpuMap {
     }
 }
 
-/// A texture that is the same from frame to frame for as long as its description is.
+/// Gets a texture from the cache, which reuses it across frames while its descriptor is unchanged.
 pub(super) fn texture(
     cache: &mut TextureCache,
     device: &RenderDevice,

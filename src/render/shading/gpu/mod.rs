@@ -1,7 +1,7 @@
 //! The render world's side of light and fog.
 //!
-//! Before any camera is drawn, [`maps`] draws every map. For a camera that has some, [`phase`]
-//! takes its transparent items out of Bevy's hands, and [`compose`] draws them with the maps in
+//! Before any camera is drawn, [`maps`] draws every map. For a camera with light or fog, [`phase`]
+//! takes its transparent items out of Bevy's main pass, and [`compose`] draws them with the maps in
 //! between.
 
 mod compose;
@@ -57,7 +57,7 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-/// The two worlds swap frames, so nothing is copied and both keep their memory.
+/// Swaps the frames of the main and render worlds, so nothing is copied and buffers are reused.
 fn take_frame(mut main: ResMut<MainWorld>, mut frame: ResMut<Frame>) {
     core::mem::swap(&mut *main.resource_mut::<Frame>(), &mut *frame);
 }

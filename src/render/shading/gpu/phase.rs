@@ -44,6 +44,7 @@ pub(super) enum Order {
     Last,
 }
 
+/// Consecutive transparent items that are drawn the same way.
 pub(super) struct Stretch {
     pub items: Range<usize>,
     pub order: Order,
@@ -54,7 +55,7 @@ pub(super) struct Stretch {
 #[derive(Resource, Default)]
 pub(super) struct Splits(pub EntityHashMap<Vec<Stretch>>);
 
-/// The items of the camera that is being drawn, while Bevy's own pass has none.
+/// Holds the current camera's transparent items during Bevy's main pass, so that it skips them.
 #[derive(Resource, Default)]
 pub(super) struct Lent(pub SortedRenderPhase<Transparent2d>);
 
@@ -62,7 +63,8 @@ pub(super) fn camera_of(view: &ExtractedView) -> Entity {
     view.retained_view_entity.main_entity.id()
 }
 
-/// Takes a camera's items, or gives them back.
+/// Swaps a camera's transparent items with [`Lent`]. It runs before the main pass to take them, and
+/// again after they are drawn to give them back.
 pub(super) fn lend(
     view: ViewQuery<&ExtractedView>,
     splits: Res<Splits>,
@@ -98,7 +100,7 @@ fn split_phase(plan: &CameraPlan, phase: &mut SortedRenderPhase<Transparent2d>) 
         .copied()
         .unwrap_or_default()
     {
-        // Gizmos.
+        // Bevy gives gizmos an infinite sort key.
         _ if item.sort_key.0 == f32::INFINITY => (Order::Last, false),
         treatment if treatment.is_unlit => (Order::BeforeFog, treatment.is_seen_only),
         treatment => (Order::BeforeLight, treatment.is_seen_only),
@@ -113,7 +115,8 @@ fn split_phase(plan: &CameraPlan, phase: &mut SortedRenderPhase<Transparent2d>) 
             .last()
             .is_none_or(|last| (last.order, last.is_seen_only) != (order, is_seen_only))
         {
-            // An item that is neither a sprite nor a mesh keeps Bevy from batching across it.
+            // Insert an empty item that is neither a sprite nor a mesh, so that Bevy does not batch
+            // across the start of this stretch.
             let entity = (
                 Entity::from_raw_u32(stretches.len() as u32).unwrap_or(Entity::PLACEHOLDER),
                 MainEntity::from(Entity::PLACEHOLDER),
@@ -146,8 +149,8 @@ type DrawColorMesh = (
     DrawMesh2d,
 );
 
-/// Opaque meshes are drawn before all else, where they cannot be treated apart. So those that need
-/// it are moved among the transparent items.
+/// Moves opaque meshes on unlit or seen-only layers into the transparent phase. Bevy would
+/// otherwise draw them first, all together, where they cannot be treated separately.
 fn unbin_opaque_meshes(
     frame: Res<Frame>,
     views: Query<(&ExtractedView, &RenderVisibleEntities)>,
@@ -179,7 +182,8 @@ fn unbin_opaque_meshes(
                 continue;
             };
             let is_colored = colored.contains_key(&entity);
-            // Any other material cannot be moved. Not drawing it at all is what leaks nothing.
+            // Only a mesh with a `ColorMaterial` can be moved. A seen-only mesh with another
+            // material is not drawn at all, so that it is never revealed.
             if is_colored || treatment.is_seen_only {
                 opaque.get_mut(&id).into_iter().for_each(|phase| phase.remove(entity));
                 masked.get_mut(&id).into_iter().for_each(|phase| phase.remove(entity));

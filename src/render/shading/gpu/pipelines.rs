@@ -15,7 +15,7 @@ pub(super) enum Job {
     Light,
     /// Adds what a team sees to a map.
     Sight,
-    /// Adds what it has explored.
+    /// Adds what a team has explored to a map.
     Memory,
     /// Multiplies a picture by a map of light.
     Multiply,
@@ -28,9 +28,9 @@ pub(super) enum Job {
 #[derive(Resource)]
 pub(super) struct Pipelines {
     shader: Handle<Shader>,
-    /// For drawing a map.
+    /// The layout for drawing a map.
     pub table: BindGroupLayoutDescriptor,
-    /// For reading one.
+    /// The layout for reading a map.
     pub table_and_map: BindGroupLayoutDescriptor,
 }
 
@@ -54,7 +54,7 @@ pub(super) fn init(mut commands: Commands, assets: Res<AssetServer>) {
 }
 
 impl SpecializedRenderPipeline for Pipelines {
-    /// With the format and the samples of the target.
+    /// The job, and the format and sample count of the target.
     type Key = (Job, TextureFormat, u32);
 
     fn specialize(&self, (job, format, samples): Self::Key) -> RenderPipelineDescriptor {

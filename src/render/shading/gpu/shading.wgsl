@@ -1,7 +1,7 @@
 // Light and fog of war. Vertex and fragment stages and texture loads only, so it suits WebGL2.
 //
-// All numbers come from one table. A record is a run of its texels, and a draw's instance number is
-// the place of the record of the map that it draws or reads.
+// All numbers come from one table. A record is a range of its texels, and a draw's instance number
+// is the index of the record of the map that it draws or reads.
 //
 //   A fan   0  eye.xy, 1 / range, span of the fade      A map  0-3  clip from world
 //           1  facing.xy, half opening, edge fade              4    explored colour  (vision only)
@@ -13,13 +13,13 @@
 @group(0) @binding(0) var table: texture_2d<u32>;
 @group(0) @binding(1) var map: texture_2d<f32>;
 
-fn bits(place: u32) -> vec4<u32> {
+fn bits(index: u32) -> vec4<u32> {
     let width = textureDimensions(table).x;
-    return textureLoad(table, vec2(place % width, place / width), 0);
+    return textureLoad(table, vec2(index % width, index / width), 0);
 }
 
-fn numbers(place: u32) -> vec4<f32> {
-    return bitcast<vec4<f32>>(bits(place));
+fn numbers(index: u32) -> vec4<f32> {
+    return bitcast<vec4<f32>>(bits(index));
 }
 
 fn to_clip(record: u32, world: vec2<f32>) -> vec4<f32> {
@@ -45,7 +45,8 @@ fn fan_vertex(@location(0) offset: vec2<f32>, @location(1) fan: u32, @builtin(in
     return Varying(to_clip(record, numbers(fan).xy + offset), offset, fan);
 }
 
-// From zero to one, at a point relative to the eye. `Fade::at` does the same, but for penumbras.
+// A fan's strength, from zero to one, at a point relative to the eye. `Fade::at` computes the same
+// on the CPU, without the penumbras.
 fn strength(fan: u32, offset: vec2<f32>) -> f32 {
     let pixel = length(fwidth(offset));
     let outward = numbers(fan);
@@ -59,8 +60,8 @@ fn strength(fan: u32, offset: vec2<f32>) -> f32 {
         let off_axis = atan2(abs(cross2(sideways.xy, offset)), dot(sideways.xy, offset) + 1e-30);
         strength *= smoothstep(0.0, 1.0, (sideways.z - off_axis) / sideways.w);
     }
-    for (var place = 0u; place < bits(fan + 3u).x; place++) {
-        let penumbra = numbers(fan + 4u + place);
+    for (var index = 0u; index < bits(fan + 3u).x; index++) {
+        let penumbra = numbers(fan + 4u + index);
         let edge = normalize(penumbra.xy);
         let beyond = offset - penumbra.xy;
         let into_light = cross2(edge, beyond) * sign(penumbra.z);
@@ -87,11 +88,11 @@ fn sight_fragment(in: Varying) -> @location(0) vec4<f32> {
 
 @vertex
 fn memory_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) record: u32) -> Varying {
-    let place = numbers(record + 6u);
+    let lattice = numbers(record + 6u);
     // Two triangles, which share the corners 1 and 2.
     let corner = vertex - 2u * (vertex / 3u);
     let point = vec2(f32(corner & 1u) * 128.0, f32(corner >> 1u)) * numbers(record + 7u).xy;
-    return Varying(to_clip(record, place.xy + point * place.z), point, record);
+    return Varying(to_clip(record, lattice.xy + point * lattice.z), point, record);
 }
 
 // The bits of four points in a row, from `first` on.
@@ -110,7 +111,7 @@ fn four_points(record: u32, first: vec2<i32>) -> u32 {
 
 @fragment
 fn memory_fragment(in: Varying) -> @location(0) vec4<f32> {
-    // A quadratic spline over the nine cells round this one.
+    // A quadratic spline over the nine cells around this one.
     let first = vec2<i32>(floor(in.point)) - 1;
     let t = fract(in.point);
     var weights = array(0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t);
@@ -125,7 +126,7 @@ fn memory_fragment(in: Varying) -> @location(0) vec4<f32> {
         }
         below = above;
     }
-    // No point of an unexplored cell passes three quarters, so the soft edge is all on the inside.
+    // The sum never exceeds 0.75 in an unexplored cell, so the soft edge lies in explored cells.
     return vec4(0.0, 0.0, smoothstep(0.75, 1.0, sum), 0.0);
 }
 
@@ -142,8 +143,8 @@ fn map_at(uv: vec2<f32>) -> vec4<f32> {
     return textureLoad(map, min(vec2<u32>(uv * vec2<f32>(size)), size - 1u), 0);
 }
 
-// The blend multiplies the picture by twice this. Without HDR this is capped at one, so light above
-// two is applied in a second and a third instance.
+// The blend multiplies the picture by twice the output. Without HDR the output is capped at one, so
+// light above two is applied by a second and a third instance. `in.record` is the instance.
 @fragment
 fn multiply_fragment(in: Varying) -> @location(0) vec4<f32> {
     var factor = map_at(in.point).rgb / f32(1u << in.record);

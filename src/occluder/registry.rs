@@ -1,0 +1,188 @@
+//! The registry: each occluder's source, and the outlines that the source has submitted.
+
+use bevy::{
+    ecs::entity::EntityHashMap,
+    math::{Affine2, DAffine2},
+    platform::time::Instant,
+    prelude::*,
+};
+use smallvec::SmallVec;
+
+use super::{rank::Source, tiling::Tiling};
+use crate::geometry::{Filter, Grid, Outline, ShapeId, Surface, WallIndex};
+
+/// One outline of an occluder. Most have one, and a grid has one for each chunk.
+#[derive(Debug, Default)]
+pub(super) struct Part {
+    /// In local space.
+    pub outline: Outline,
+    /// The same with the solid on the left of each wall, once one-way walls have needed that.
+    pub oriented: Option<Box<Outline>>,
+    pub placed: Option<ShapeId>,
+}
+
+/// How an occluder's outlines go into the index.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Placement {
+    pub transform: Affine2,
+    pub surface: Surface<Entity>,
+    /// Whether it is a grid, whose walls divide the plane into solid and empty.
+    pub is_partition: bool,
+}
+
+/// One occluder.
+#[derive(Debug, Default)]
+pub(crate) struct Record {
+    pub(super) source: Option<Source>,
+    pub(super) parts: SmallVec<[Part; 1]>,
+    /// The parts that have been submitted since they were last placed.
+    pub(super) fresh_parts: SmallVec<[u32; 4]>,
+    pub(super) placement: Option<Placement>,
+    /// The entity whose transform places it, if not its own.
+    pub(super) placed_by: Option<Entity>,
+    /// The cells that its parts were traced from, if it is a grid of rectangles.
+    pub(super) tiling: Option<Box<Tiling>>,
+    /// The mistakes that have been logged.
+    warned: Vec<&'static str>,
+}
+
+impl Record {
+    /// Its shapes in the index.
+    pub fn shapes(&self) -> impl Iterator<Item = &ShapeId> {
+        self.parts.iter().filter_map(|part| part.placed.as_ref())
+    }
+
+    /// Its outlines in local space and the transform that places them, unless it has none.
+    pub fn geometry(&self) -> Option<(impl Iterator<Item = &Outline>, Affine2)> {
+        let transform = self.placement.filter(|_| self.shapes().next().is_some())?.transform;
+        Some((self.parts.iter().map(|part| &part.outline), transform))
+    }
+
+    /// Its cells and the transform that places them, if it is a grid of rectangles.
+    pub fn cells(&self) -> Option<(&Grid, DAffine2)> {
+        let Tiling { cells, origin, cell_size } = self.tiling.as_deref()?;
+        let to_local = Affine2::from_scale_angle_translation(*cell_size, 0.0, *origin);
+        Some((cells, self.placement?.transform.as_daffine2() * to_local.as_daffine2()))
+    }
+
+    /// Whether it is a grid of rectangles with a solid cell at a point in world space.
+    pub fn has_solid_cell_at(&self, point: Vec2) -> bool {
+        self.cells().is_some_and(|(cells, to_world)| {
+            cells.is_solid(to_world.inverse().transform_point2(point.as_dvec2()).floor().as_ivec2())
+        })
+    }
+
+    /// Whether the walls that are still loading could hide more from `eye`. If the occluder already
+    /// blocks as its extent, they can do so only for an eye inside that.
+    pub fn may_come_to_block(
+        &self,
+        index: &WallIndex<Entity>,
+        eye: Vec2,
+        filter: Filter<Entity>,
+    ) -> bool {
+        self.placement.is_none_or(|placement| filter.admits(&placement.surface))
+            && (self.parts.is_empty() || self.encloses(index, eye))
+    }
+
+    /// Whether it is a filled shape, and not terrain, that holds a point in world space.
+    pub fn encloses(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
+        let holds = |part: &Part| {
+            part.placed.iter().any(|shape| index.encloses(shape, point)) && part.outline.is_closed()
+        };
+        self.source.is_some_and(|source| !source.is_terrain) && self.parts.iter().any(holds)
+    }
+
+    pub(super) fn warn(&mut self, entity: Entity, explanation: &'static str) {
+        if !self.warned.contains(&explanation) {
+            self.warned.push(explanation);
+            warn!("Occluder {entity} {explanation}.");
+        }
+    }
+}
+
+/// Every enabled occluder.
+#[derive(Resource, Debug, Default)]
+pub(crate) struct Registry {
+    pub(super) records: EntityHashMap<Record>,
+    /// By the number of each source.
+    pub(super) source_names: Vec<&'static str>,
+    /// Occluders that a source must read in its next run, whether or not they have changed.
+    pub(super) unread: Vec<(Source, Entity)>,
+    /// Occluders whose geometry is still loading, and since when.
+    pub(super) awaited: EntityHashMap<Instant>,
+    /// Occluders to place again, whether or not they have moved.
+    pub(super) touched: Vec<Entity>,
+    /// Shapes to take out of the index.
+    pub(super) dropped: Vec<ShapeId>,
+}
+
+impl Registry {
+    pub fn get(&self, entity: Entity) -> Option<&Record> {
+        self.records.get(&entity)
+    }
+
+    /// Each occluder that has a source, with the number and the name of that.
+    #[cfg(feature = "render")]
+    pub fn iter(&self) -> impl Iterator<Item = (&Record, u16, &'static str)> {
+        self.records.values().filter_map(|record| {
+            let number = record.source?.number;
+            Some((record, number, self.source_names[usize::from(number)]))
+        })
+    }
+
+    /// The occluders whose geometry is still loading.
+    pub fn awaited(&self) -> impl Iterator<Item = &Record> {
+        self.awaited.keys().filter_map(|entity| self.records.get(entity))
+    }
+
+    /// Sets one part of an occluder's geometry.
+    pub(super) fn set_part(&mut self, entity: Entity, part: usize, outline: Outline) {
+        self.awaited.remove(&entity);
+        let Some(record) = self.records.get_mut(&entity) else { return };
+        if record.parts.len() <= part {
+            if outline.is_empty() {
+                return;
+            }
+            record.parts.resize_with(part + 1, Part::default);
+        }
+        let slot = &mut record.parts[part];
+        if slot.outline != outline {
+            (slot.outline, slot.oriented) = (outline, None);
+            record.fresh_parts.push(part as u32);
+            self.touched.push(entity);
+        }
+    }
+
+    /// Takes away all the geometry of an occluder.
+    pub(super) fn withdraw(&mut self, entity: Entity) {
+        self.keep_parts(entity, 0);
+        if let Some(record) = self.records.get_mut(&entity) {
+            (record.tiling, record.placed_by) = (None, None);
+        }
+    }
+
+    pub(super) fn place_by(&mut self, entity: Entity, other: Entity) {
+        if let Some(record) = self.records.get_mut(&entity) {
+            record.placed_by = Some(other);
+            self.touched.push(entity);
+        }
+    }
+
+    /// Drops all but the first `count` parts.
+    pub(super) fn keep_parts(&mut self, entity: Entity, count: usize) {
+        self.awaited.remove(&entity);
+        if let Some(record) =
+            self.records.get_mut(&entity).filter(|record| record.parts.len() > count)
+        {
+            self.dropped.extend(record.parts.drain(count..).filter_map(|part| part.placed));
+            record.fresh_parts.retain(|part| (*part as usize) < count);
+        }
+    }
+
+    /// Logs a mistake, unless it has been logged for this occluder before.
+    pub(super) fn warn(&mut self, entity: Entity, explanation: &'static str) {
+        if let Some(record) = self.records.get_mut(&entity) {
+            record.warn(entity, explanation);
+        }
+    }
+}
