@@ -4,10 +4,7 @@ use core::cell::RefCell;
 
 use bevy::math::{Rect, Vec2};
 
-use super::{
-    filter::Filter, index::WallIndex, outline::Outline, region::Region, surface::Surface,
-    sweep::Sweeper, view::View,
-};
+use super::{Filter, Outline, Region, Surface, Sweeper, View, WallIndex};
 
 thread_local! {
     /// For a small scene, growing new buffers would take as long as the sweep. They stay as large

@@ -39,6 +39,13 @@ pub(crate) mod trigonometry;
 mod view;
 mod wall;
 
+// The other nouns that queries are written in.
+use self::{
+    angle::{Bins, PseudoAngle, Step, Tick, Ticks},
+    index::{Run, Shape, WallStore},
+    wall::Wall,
+};
+
 #[cfg(any(feature = "render", feature = "avian2d", feature = "bevy_ecs_tilemap"))]
 pub(crate) use self::outline::Solids;
 pub use self::{

@@ -64,3 +64,14 @@ pub(crate) fn silhouette([min, max]: [DVec2; 2]) -> Option<[DVec2; 2]> {
     let is_outside = (is_past | is_short).any() && (max - min).is_finite();
     is_outside.then(|| [0, 1].map(|end| DVec2::new(x[end], y[end])))
 }
+
+/// The least box that holds some points.
+#[inline]
+pub(crate) fn box_round(points: impl IntoIterator<Item = Vec2>) -> Rect {
+    points.into_iter().fold(Rect::EMPTY, |all, point| all.union_point(point))
+}
+
+/// The corners of a box, counter-clockwise from its lowest.
+pub(crate) fn corners_of(Rect { min, max }: Rect) -> [Vec2; 4] {
+    [min, min.with_x(max.x), max, max.with_x(min.x)]
+}

@@ -1,6 +1,7 @@
 //! A list whose items keep their numbers.
 
 use core::ops::{Index, IndexMut};
+
 use derive_where::derive_where;
 
 /// Items by number. A released item stays readable until its number is given out again.

@@ -5,7 +5,7 @@ use core::{f32::consts::TAU, fmt};
 use bevy::math::{DVec2, Rect, Vec2};
 
 use super::{
-    plane::{MAX_COORDINATE, is_usable},
+    plane::{MAX_COORDINATE, corners_of, is_usable},
     slack::slack_at,
     trigonometry::{angle_between, unit_at},
 };
@@ -52,10 +52,7 @@ impl View {
             (self.range > 0.0, ViewFault::Range),
             (self.field_of_view > 0.0, ViewFault::FieldOfView),
             (has_facing || self.is_all_round(), ViewFault::Facing),
-            (
-                self.bounds.is_none_or(|bounds| bounds.min.cmplt(bounds.max).all()),
-                ViewFault::Bounds,
-            ),
+            (self.bounds.is_none_or(|it| it.min.cmplt(it.max).all()), ViewFault::Bounds),
         ];
         checks.into_iter().find_map(|(holds, fault)| (!holds).then_some(fault))
     }
@@ -110,8 +107,8 @@ impl View {
 
     /// The path round the bounds. Adding zero turns -0 into 0, as it does for walls.
     pub(crate) fn corners(&self) -> Option<[Vec2; 5]> {
-        let Rect { min, max } = self.finite_bounds()?;
-        Some([min, min.with_x(max.x), max, max.with_x(min.x), min].map(|corner| corner + 0.0))
+        let [a, b, c, d] = corners_of(self.finite_bounds()?).map(|corner| corner + 0.0);
+        Some([a, b, c, d, a])
     }
 
     /// The bounds, with any infinite side brought in to where a wall can be.

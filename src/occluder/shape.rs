@@ -111,6 +111,6 @@ impl_from! {
 impl<P: Primitive2d + Into<Self>> From<Ring<P>> for OccluderShape {
     fn from(ring: Ring<P>) -> Self {
         let (outer, inner): (Self, Self) = (ring.outer_shape.into(), ring.inner_shape.into());
-        Self(outer.0.with_paths_of(&inner.0))
+        inner.0.paths().fold(outer, |ring, path| ring.with_path(path.iter().copied()))
     }
 }

@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::geometry::{Fill, Grid, Region};
+use crate::geometry::{Fill, Grid, Region, Screens};
 
 /// Sight must reach this share of the way into a cell, or along its side. A shadow's edge that runs
 /// through a cell's corner then does not show the cell, however it was rounded.
@@ -84,7 +84,7 @@ impl CellView<'_> {
         ];
         let corners = corners
             .map(|corner| self.to_world.transform_point2(cell.as_dvec2() + corner).as_vec2());
-        self.region.overlaps_paths(Fill::EvenOdd, [corners])
+        self.region.overlaps_paths(&Screens::default(), Fill::EvenOdd, [corners])
     }
 
     /// The cells behind each of the grid's walls that is seen, and behind each corner where two

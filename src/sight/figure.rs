@@ -128,19 +128,19 @@ impl Figure {
                     let rim =
                         UNIT_CIRCLE.outline().points().iter().map(|point| center + point * radius);
                     screens.is_empty()
-                        || region.overlaps_past(&screens, Fill::EvenOdd, [rim.collect::<Vec<_>>()])
+                        || region.overlaps_paths(&screens, Fill::EvenOdd, [rim.collect::<Vec<_>>()])
                 }
             }
             Self::Parallelogram(corners) => {
-                region.overlaps_paths(Fill::EvenOdd, [corners])
-                    && region.overlaps_past(&screens(), Fill::EvenOdd, [corners])
+                region.overlaps_paths(&Screens::default(), Fill::EvenOdd, [corners])
+                    && region.overlaps_paths(&screens(), Fill::EvenOdd, [corners])
             }
             Self::Outlines(indices) => outlines.list[indices.clone()].iter().any(|outline| {
                 // If the origin is outside the outline, it cannot tell which side of a wall the
                 // target is on, so the screens are ignored.
                 region.overlaps_outline(outline)
                     && (!outline.encloses(origin)
-                        || region.overlaps_past(&screens(), outline.fill(), outline.paths()))
+                        || region.overlaps_paths(&screens(), outline.fill(), outline.paths()))
             }),
         }
     }

@@ -11,6 +11,7 @@ use bevy::math::Rect;
 use self::node::Entry;
 pub(crate) use self::{node::Node, thick_ray::ThickRay};
 use super::{
+    plane::box_round,
     simd::{WIDTH, lanes},
     slab::Slab,
 };
@@ -181,10 +182,8 @@ impl Bvh {
             self.adopt(id, entry);
             return self.refit(id);
         }
-        let mut entries: [Entry; WIDTH + 1] =
-            core::array::from_fn(
-                |lane| if lane < WIDTH { self.nodes[id].entry(lane) } else { entry },
-            );
+        let mut entries = [entry; WIDTH + 1];
+        entries.iter_mut().zip(self.nodes[id].entries()).for_each(|(slot, old)| *slot = old);
         let (low, high) = halve(&mut entries, WIDTH / 2);
         self.nodes[id] = Node { parent, ..Node::new(height) };
         let sibling = self.nodes.insert(Node::new(height));
@@ -250,16 +249,11 @@ impl FromIterator<Rect> for Bvh {
 
 /// Parts the first `count` entries from the rest, along the axis on which they are most spread.
 fn halve(entries: &mut [Entry], count: usize) -> (&mut [Entry], &mut [Entry]) {
-    let spread = entries.iter().fold(Rect::EMPTY, |all, entry| all.union_point(entry.1.center()));
+    let spread = box_round(entries.iter().map(|entry| entry.1.center()));
     // The bits of numbers that are not negative are in the same order as they are.
-    let is_wide = spread.width() > spread.height();
+    let axis = usize::from(spread.width() <= spread.height());
     entries.select_nth_unstable_by_key(count, |(_, Rect { min, max })| {
-        let past = if is_wide {
-            min.x + max.x - 2.0 * spread.min.x
-        } else {
-            min.y + max.y - 2.0 * spread.min.y
-        };
-        past.to_bits()
+        (min[axis] + max[axis] - 2.0 * spread.min[axis]).to_bits()
     });
     entries.split_at_mut(count)
 }

@@ -23,17 +23,9 @@ pub(crate) struct Node {
 impl Node {
     pub(super) fn new(height: u8) -> Self {
         // Unused lanes hold an inside-out box, which overlaps nothing and adds nothing to a union.
-        let (min, max) = ([f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]);
-        Self {
-            min_x: min,
-            min_y: min,
-            max_x: max,
-            max_y: max,
-            children: [0; WIDTH],
-            len: 0,
-            height,
-            parent: None,
-        }
+        let [min_x, min_y] = [[f32::INFINITY; WIDTH]; 2];
+        let [max_x, max_y] = [[f32::NEG_INFINITY; WIDTH]; 2];
+        Self { min_x, min_y, max_x, max_y, children: [0; WIDTH], len: 0, height, parent: None }
     }
 
     pub(super) fn entry(&self, lane: usize) -> Entry {

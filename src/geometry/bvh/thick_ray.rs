@@ -33,14 +33,11 @@ impl ThickRay {
     /// does.
     #[inline(always)]
     fn entries<S: Simd>(&self, simd: S, node: &Node, limit: f32) -> (u32, [f32; WIDTH]) {
-        let x0 =
-            (f32x8::load_array_ref(simd, &node.min_x) - self.from.x - self.width) * self.inverse.x;
-        let x1 =
-            (f32x8::load_array_ref(simd, &node.max_x) - self.from.x + self.width) * self.inverse.x;
-        let y0 =
-            (f32x8::load_array_ref(simd, &node.min_y) - self.from.y - self.width) * self.inverse.y;
-        let y1 =
-            (f32x8::load_array_ref(simd, &node.max_y) - self.from.y + self.width) * self.inverse.y;
+        let load = |sides| f32x8::load_array_ref(simd, sides);
+        let x0 = (load(&node.min_x) - self.from.x - self.width) * self.inverse.x;
+        let x1 = (load(&node.max_x) - self.from.x + self.width) * self.inverse.x;
+        let y0 = (load(&node.min_y) - self.from.y - self.width) * self.inverse.y;
+        let y1 = (load(&node.max_y) - self.from.y + self.width) * self.inverse.y;
         let enter = x0.min(x1).max(y0.min(y1)).max(0.0) * (1.0 - ROUNDING);
         let leave = x0.max(x1).min(y0.max(y1)).min(limit);
         (enter.simd_le(leave).to_bitmask() as u32 & first_lanes(node.len), enter.to_array())

@@ -12,11 +12,7 @@ use super::{
     winding::simple_winding,
 };
 use crate::geometry::{
-    bvh::Bvh,
-    outline::Outline,
-    plane::is_usable,
-    slack::slack_at,
-    surface::{Blocks, Fill, Owner, Surface},
+    Blocks, Bvh, Fill, Outline, Owner, Surface, plane::is_usable, slack::slack_at,
 };
 
 /// A batch of changes to a [`WallIndex`](super::WallIndex), which ends when it is dropped.
@@ -25,7 +21,7 @@ use crate::geometry::{
 /// end that is not finite or is past [`MAX_COORDINATE`](crate::geometry::MAX_COORDINATE), and what
 /// is left of their shape is then thin, since it has no inside.
 pub struct IndexEdit<'a, O> {
-    store: &'a mut Arc<WallStore<O>>,
+    pub(super) store: &'a mut Arc<WallStore<O>>,
 }
 
 impl<O> Drop for IndexEdit<'_, O> {
@@ -37,11 +33,7 @@ impl<O> Drop for IndexEdit<'_, O> {
     }
 }
 
-impl<'a, O: Owner> IndexEdit<'a, O> {
-    pub(super) fn new(store: &'a mut Arc<WallStore<O>>) -> Self {
-        Self { store }
-    }
-
+impl<O: Owner> IndexEdit<'_, O> {
     /// Adds a shape, given in world space.
     pub fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
         Arc::make_mut(self.store).insert(outline, surface)

@@ -6,10 +6,10 @@ mod store;
 mod triangulation;
 mod winding;
 
-use derive_where::derive_where;
 use std::sync::Arc;
 
 use bevy::math::{Rect, Vec2, primitives::Segment2d};
+use derive_where::derive_where;
 
 pub use self::edit::IndexEdit;
 pub(crate) use self::{
@@ -18,11 +18,7 @@ pub(crate) use self::{
     triangulation::{Link, Portal, Triangulation},
     winding::Winding,
 };
-use super::{
-    filter::Filter,
-    surface::{Blocks, Fill, Owner},
-    wall::Wall,
-};
+use super::{Blocks, Fill, Filter, Owner, Wall};
 
 /// One wall, as [`WallIndex::walls_in`] lists it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +64,7 @@ pub struct WallIndex<O> {
 impl<O: Owner> WallIndex<O> {
     /// Starts a batch of changes. One batch of many shapes is faster than many of one.
     pub fn edit(&mut self) -> IndexEdit<'_, O> {
-        IndexEdit::new(&mut self.store)
+        IndexEdit { store: &mut self.store }
     }
 
     /// Removes every shape, but keeps the memory.
@@ -89,11 +85,11 @@ impl<O: Owner> WallIndex<O> {
     pub fn walls_in(&self, area: Rect, filter: Filter<O>) -> Vec<WallSegment<O>> {
         let mut walls = self.store.walls_touching(area, filter);
         walls.sort_unstable_by(|a, b| a.0.tie(&b.0));
-        let segment = |(wall, _): (Wall<O>, _)| WallSegment {
+        let segment = |(wall @ Wall { owner, blocks, fill, .. }, _)| WallSegment {
             segment: wall.segment(),
-            owner: wall.owner,
-            blocks: wall.blocks,
-            fill: wall.fill,
+            owner,
+            blocks,
+            fill,
         };
         walls.into_iter().map(segment).collect()
     }

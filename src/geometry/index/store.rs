@@ -6,14 +6,12 @@ use fearless_simd::dispatch;
 
 use super::{run::Run, triangulation::Triangulation};
 use crate::geometry::{
+    Bvh, Fill, Filter, Owner, Surface, Wall,
     arithmetic::{orient, same_side},
-    bvh::{Bvh, ThickRay},
-    filter::Filter,
-    plane::winding_about,
+    bvh::ThickRay,
+    plane::{corners_of, winding_about},
     simd::{first_lanes, lanes, level},
     slab::Slab,
-    surface::{Fill, Owner, Surface},
-    wall::Wall,
 };
 
 /// What the walls of one outline share.
@@ -37,16 +35,8 @@ impl<O> Shape<O> {
     /// One that has no runs yet.
     pub(super) fn new(surface: Surface<O>, fill: Fill, slack: f32) -> Self {
         let (bounds, history) = (Rect::EMPTY, History::Moved);
-        Self {
-            surface,
-            fill,
-            slack,
-            bounds,
-            single_path: None,
-            is_partition: false,
-            history,
-            first_run: None,
-        }
+        let (single_path, is_partition, first_run) = Default::default();
+        Self { surface, fill, slack, bounds, single_path, is_partition, history, first_run }
     }
 }
 
@@ -142,11 +132,8 @@ impl<O: Owner> WallStore<O> {
     }
 
     pub(super) fn runs_of(&self, shape: u32) -> impl Iterator<Item = &Run> {
-        let run = |id: Option<u32>| id.map(|id| &self.runs[id]);
-        core::iter::successors(
-            run(self.shapes[shape].first_run),
-            move |previous| run(previous.next),
-        )
+        let ids = core::iter::successors(self.shapes[shape].first_run, |&id| self.runs[id].next);
+        ids.map(|id| &self.runs[id])
     }
 
     #[inline(always)]
@@ -159,10 +146,9 @@ impl<O: Owner> WallStore<O> {
         let touches = |wall: &Wall<O>| {
             // Only the part of the box that is level with the wall matters, and that is finite.
             let [a, b] = wall.segment().vertices;
-            let (min, max) = (area.min.max(a.min(b)), area.max.min(a.max(b)));
-            let sides = [min, min.with_x(max.x), max, max.with_x(min.x)]
-                .map(|it| orient(wall.a, wall.b, it.as_dvec2()));
-            min.cmple(max).all() && !sides.iter().all(|side| same_side(*side, sides[0]))
+            let shared = Rect { min: area.min.max(a.min(b)), max: area.max.min(a.max(b)) };
+            let sides = corners_of(shared).map(|it| orient(wall.a, wall.b, it.as_dvec2()));
+            shared.min.cmple(shared.max).all() && !sides.iter().all(|it| same_side(*it, sides[0]))
         };
         let mut walls = Vec::new();
         self.runs_in(area, |run| {

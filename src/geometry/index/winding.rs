@@ -11,11 +11,11 @@ use super::{
     store::WallStore,
 };
 use crate::geometry::{
+    Intersection, Owner,
     arithmetic::{orient, same_side},
     bvh::ThickRay,
-    intersect::{Intersection, intersect},
-    plane::boxes_meet,
-    surface::Owner,
+    intersect::intersect,
+    plane::{box_round, boxes_meet},
 };
 
 /// The check gives up after this many comparisons of boxes for each wall, as it only buys speed.
@@ -64,11 +64,7 @@ fn may_touch_itself(path: &[Vec2]) -> bool {
         return stretches_touch(0, 0);
     }
 
-    let bounds = |first: usize| {
-        path[first..=walls.min(first + RUN_WALLS)]
-            .iter()
-            .fold(Rect::EMPTY, |all, point| all.union_point(*point))
-    };
+    let bounds = |first| box_round(path[first..=walls.min(first + RUN_WALLS)].iter().copied());
     let mut stretches: SmallVec<[_; 8]> =
         (0..walls).step_by(RUN_WALLS).map(|first| (bounds(first), first)).collect();
     stretches.sort_unstable_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
@@ -97,25 +93,21 @@ impl<O: Owner> WallStore<O> {
         let (goal, mut is_left) =
             (wall.a.midpoint(wall.b), Some(orient(wall.a, wall.b, eye) > 0.0));
         let length = eye.distance(goal);
-        self.along(
-            &ThickRay::new(eye, (goal - eye) / length, 0.0),
-            length,
-            None,
-            &mut |run, lane| {
-                let other = self.wall(run, lane);
-                let straddles =
-                    || (orient(eye, goal, other.a) > 0.0) != (orient(eye, goal, other.b) > 0.0);
-                if belongs(run) && other.holds(eye) {
-                    is_left = None;
-                } else if belongs(run) && other != wall && straddles() {
-                    let [start, end] = [eye, goal].map(|point| orient(other.a, other.b, point));
-                    if !same_side(start, end) {
-                        is_left = is_left.filter(|_| end != 0.0).map(|is_left| !is_left);
-                    }
+        let ray = ThickRay::new(eye, (goal - eye) / length, 0.0);
+        self.along(&ray, length, None, &mut |run, lane| {
+            let other = self.wall(run, lane);
+            let straddles =
+                || (orient(eye, goal, other.a) > 0.0) != (orient(eye, goal, other.b) > 0.0);
+            if belongs(run) && other.holds(eye) {
+                is_left = None;
+            } else if belongs(run) && other != wall && straddles() {
+                let [start, end] = [eye, goal].map(|point| orient(other.a, other.b, point));
+                if !same_side(start, end) {
+                    is_left = is_left.filter(|_| end != 0.0).map(|is_left| !is_left);
                 }
-                None
-            },
-        );
+            }
+            None
+        });
         is_left
     }
 }

@@ -19,12 +19,9 @@ use smallvec::SmallVec;
 
 use super::{Line, Obstacle};
 use crate::geometry::{
-    filter::Filter,
+    Blocks, Filter, Owner, Wall, WallStore,
     incidence::{Incidence, Spoke},
-    index::WallStore,
     plane::nearest_on,
-    surface::{Blocks, Owner},
-    wall::Wall,
 };
 
 /// A line cannot bend round a corner that is within this many slacks of one of its own ends.

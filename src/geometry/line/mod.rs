@@ -18,12 +18,9 @@ use bevy::math::{DVec2, Ray2d, Vec2};
 use self::nearby::{Nearby, Wanted};
 pub use self::ray::RayHit;
 use super::{
+    Filter, Owner, Wall, WallIndex, WallStore,
     arithmetic::{orient, same_side},
-    filter::Filter,
-    index::{WallIndex, WallStore},
     plane::{is_usable, nearest_on},
-    surface::Owner,
-    wall::Wall,
 };
 
 impl<O: Owner> WallIndex<O> {

@@ -4,12 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Line, Obstacle};
 use crate::geometry::{
-    arithmetic::orient,
-    bvh::ThickRay,
-    filter::Filter,
-    index::{Run, WallStore, Winding},
-    surface::{Blocks, Fill, Owner},
-    wall::Wall,
+    Blocks, Fill, Filter, Owner, Run, Wall, WallStore, arithmetic::orient, bvh::ThickRay,
+    index::Winding,
 };
 
 /// A near tie can involve walls up to this many slacks from the line: one for a corner that is
@@ -71,15 +67,11 @@ impl<O: Owner> WallStore<O> {
         let ray = ThickRay::new(line.start, line.unit, width);
         self.along(&ray, line.length, Some(filter), &mut |run, lane| {
             let wall = self.wall(run, lane);
-            let (near, far) = {
-                let [a, b] = [wall.a, wall.b].map(|end| line.along(end));
-                (a.min(b), a.max(b))
-            };
+            let [a, b] = [wall.a, wall.b].map(|end| line.along(end));
             let limit = first.as_ref().map_or(line.length, |first| first.obstacle.distance);
             // Twice the reach leaves room for rounding.
-            if (near - limit).max(-far)
-                > 2.0 * (wall.slack + width) + limit * f64::from(f32::EPSILON)
-            {
+            let margin = 2.0 * (wall.slack + width) + limit * f64::from(f32::EPSILON);
+            if (a.min(b) - limit).max(-a.max(b)) > margin {
                 return None;
             }
             if !line.is_crossed_squarely(&wall) {

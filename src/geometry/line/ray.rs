@@ -7,13 +7,10 @@ use super::{
     nearby::{Nearby, Wanted},
 };
 use crate::geometry::{
+    Blocks, Fill, Filter, MAX_COORDINATE, Owner, Wall, WallStore,
     arithmetic::{orient, same_side},
-    filter::Filter,
-    index::WallStore,
-    plane::{MAX_COORDINATE, is_usable},
+    plane::is_usable,
     slack::{slack_at, ulp},
-    surface::{Blocks, Fill, Owner},
-    wall::Wall,
 };
 
 /// A ray with no end is a line this long, which passes every wall that there can be.

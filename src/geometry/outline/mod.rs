@@ -65,22 +65,12 @@ impl Outline {
         self.stops.push(self.points.len());
     }
 
-    /// Adds the paths of another outline.
-    pub(crate) fn with_paths_of(self, other: &Self) -> Self {
-        other.paths().fold(self, |outline, path| outline.with_path(path.iter().copied()))
-    }
-
-    /// Removes the paths and sets the fill, but keeps the memory.
-    pub(crate) fn reset(&mut self, fill: Fill) {
-        self.points.clear();
-        self.stops.clear();
-        self.fill = fill;
-    }
-
     /// Becomes `source` moved by `transform`. A mirror reverses the paths, so that what was on a
     /// wall's left stays on its left.
     pub fn set_transformed(&mut self, source: &Self, transform: Affine2) {
-        self.reset(source.fill);
+        self.points.clear();
+        self.stops.clear();
+        self.fill = source.fill;
         // In f64, each point is rounded only once.
         let transform = transform.as_daffine2();
         let moved = |point: &Vec2| transform.transform_point2(point.as_dvec2()).as_vec2();

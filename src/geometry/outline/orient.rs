@@ -7,7 +7,7 @@ use crate::geometry::{
     arithmetic::orient,
     bvh::Bvh,
     intersect::{Intersection, Overlap, intersect},
-    plane::{is_usable, winding_about},
+    plane::{box_round, is_usable, winding_about},
     surface::Fill,
 };
 
@@ -41,8 +41,7 @@ impl Walls {
         let pairs = outline.paths().flat_map(|path| path.array_windows());
         let segments: Vec<_> =
             pairs.filter(|[a, b]| a != b).map(|&[a, b]| Segment2d::new(a, b)).collect();
-        let bvh =
-            segments.iter().map(|wall| Rect::from_corners(wall.point1(), wall.point2())).collect();
+        let bvh = segments.iter().map(|wall| box_round(wall.vertices)).collect();
         Self { segments, bvh }
     }
 
@@ -53,14 +52,12 @@ impl Walls {
     /// The ends of a wall and the points where others meet it, in order.
     fn cuts(&self, wall: Segment2d) -> Vec<Vec2> {
         let mut cuts = wall.vertices.to_vec();
-        self.for_each_in(
-            Rect::from_corners(wall.point1(), wall.point2()),
-            |other| match intersect(wall, other) {
-                Intersection::Point(point) => cuts.push(point),
-                Intersection::Overlap(Overlap::Segment(shared)) => cuts.extend(shared.vertices),
-                _ => {}
-            },
-        );
+        let area = box_round(wall.vertices);
+        self.for_each_in(area, |other| match intersect(wall, other) {
+            Intersection::Point(point) => cuts.push(point),
+            Intersection::Overlap(Overlap::Segment(shared)) => cuts.extend(shared.vertices),
+            _ => {}
+        });
         let [start, end] = wall.vertices.map(|end| end.as_dvec2());
         let along = |point: &Vec2| (point.as_dvec2() - start).dot(end - start);
         cuts.sort_by(|a, b| along(a).total_cmp(&along(b)));

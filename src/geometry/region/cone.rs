@@ -5,7 +5,7 @@ use core::f64::consts::TAU;
 use bevy::math::{DVec2, Vec2};
 
 use crate::geometry::{
-    angle::{PseudoAngle, Step},
+    PseudoAngle, Step,
     trigonometry::{angle_between, unit_at},
 };
 

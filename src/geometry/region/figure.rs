@@ -6,11 +6,7 @@
 //! A figure must reach in front of a wall by more than the slack. So a crate that stands against
 //! the back of a thin wall is not seen, though it touches the region.
 
-use bevy::math::{
-    DVec2, Isometry2d, Rect, Vec2,
-    primitives::{Circle, Rectangle},
-    vec2,
-};
+use bevy::math::{DVec2, prelude::*};
 
 use super::{
     Region,
@@ -18,10 +14,8 @@ use super::{
     screens::Screens,
 };
 use crate::geometry::{
-    angle::Step,
-    outline::Outline,
-    plane::{nearest_on, silhouette, winding_about},
-    surface::{Fill, Owner},
+    Fill, Outline, Owner, Step,
+    plane::{corners_of, nearest_on, silhouette, winding_about},
 };
 
 impl<O: Owner> Region<O> {
@@ -50,27 +44,19 @@ impl<O: Owner> Region<O> {
         rectangle: Rectangle,
     ) -> bool {
         let isometry = isometry.into();
-        let corners = [vec2(-1., -1.), vec2(1., -1.), vec2(1., 1.), vec2(-1., 1.), vec2(-1., -1.)];
-        let corners = corners.map(|corner| isometry * (corner * rectangle.half_size));
-        self.overlaps_paths(Fill::EvenOdd, [corners])
+        let area = Rect { min: -rectangle.half_size, max: rectangle.half_size };
+        let [a, b, c, d] = corners_of(area).map(|corner| isometry * corner);
+        self.overlaps_paths(&Screens::default(), Fill::EvenOdd, [[a, b, c, d, a]])
     }
 
     /// Whether any part of an outline in world space is seen, its inside too if it is filled.
     pub fn overlaps_outline(&self, outline: &Outline) -> bool {
         let fill = if outline.is_closed() { outline.fill() } else { Fill::None };
-        self.overlaps_paths(fill, outline.paths())
-    }
-
-    pub(crate) fn overlaps_paths(
-        &self,
-        fill: Fill,
-        paths: impl IntoIterator<Item = impl AsRef<[Vec2]>>,
-    ) -> bool {
-        self.overlaps_past(&Screens::default(), fill, paths)
+        self.overlaps_paths(&Screens::default(), fill, outline.paths())
     }
 
     /// Whether any part of some paths is seen that `screens` do not hide from the paths' origin.
-    pub(crate) fn overlaps_past(
+    pub(crate) fn overlaps_paths(
         &self,
         screens: &Screens,
         fill: Fill,

@@ -13,7 +13,7 @@ use bevy::math::{DVec2, Rect, Vec2};
 pub use self::cone::{Cone, ConeEnd};
 use self::point::WallsLink;
 pub(crate) use self::{point::Doubt, screens::Screens};
-use super::{angle::Step, filter::Filter, surface::Owner, view::View};
+use super::{Filter, Owner, Step, View};
 
 /// All that is seen from one point, its *visibility polygon*: a fan of [`Cone`]s, counter-clockwise.
 ///

@@ -3,21 +3,17 @@
 //! The cones answer for any point that is clearly inside or outside them. The rest are near ties,
 //! and go to the [predicate](crate::geometry::line) that every other way of asking uses.
 
-use derive_where::derive_where;
 use std::sync::{Arc, Weak};
 
 use bevy::math::{DVec2, Dir2, Ray2d, Rect, Vec2};
+use derive_where::derive_where;
 
 use super::{
     Region,
     cone::{Cone, ConeEnd},
 };
 use crate::geometry::{
-    angle::{PseudoAngle, Step},
-    index::{WallIndex, WallStore},
-    plane::MAX_COORDINATE,
-    slack::slack_at,
-    surface::Owner,
+    MAX_COORDINATE, Owner, PseudoAngle, Step, WallIndex, WallStore, slack::slack_at,
     view::TIE_ANGLE,
 };
 
@@ -53,17 +49,12 @@ impl Doubt {
 
 /// A region's way back to the walls that it was swept among. Editing them cuts it.
 #[derive(Clone)]
-#[derive_where(Default)]
+#[derive_where(Debug, Default)]
+#[derive_where(skip_inner(Debug))]
 pub(crate) struct WallsLink<O> {
     walls: Weak<WallStore<O>>,
     /// Keeps walls that have no other owner.
     kept: Option<Arc<WallStore<O>>>,
-}
-
-impl<O> core::fmt::Debug for WallsLink<O> {
-    fn fmt(&self, formatter: &mut core::fmt::Formatter) -> core::fmt::Result {
-        formatter.debug_struct("WallsLink").finish_non_exhaustive()
-    }
 }
 
 impl<O: Owner> Region<O> {

@@ -9,7 +9,7 @@ use core::f32::consts::TAU;
 use bevy::math::Vec2;
 
 use super::Region;
-use crate::geometry::{angle::PseudoAngle, arithmetic::orient, slack::ulp, surface::Owner};
+use crate::geometry::{Owner, PseudoAngle, arithmetic::orient, slack::ulp};
 
 /// The angle between points of an arc. Each chord then stays within a thousandth of the radius
 /// from the arc.

@@ -6,12 +6,7 @@
 use bevy::math::{DVec2, Rect, Vec2};
 
 use super::Region;
-use crate::geometry::{
-    arithmetic::orient,
-    index::WallIndex,
-    surface::{Fill, Owner},
-    wall::Wall,
-};
+use crate::geometry::{Fill, Owner, Wall, WallIndex, arithmetic::orient};
 
 /// The walls that may stand between a figure's origin and some of the rest of it.
 #[derive(Default)]
@@ -49,11 +44,8 @@ impl Screens {
             // Lengthened, so that cracks between walls are shut.
             let spare = (wall.b - wall.a).normalize() * wall.slack;
             let [a, b] = [wall.a - spare - eye, wall.b + spare - eye];
-            (side != 0.0 && is_outside && wall.faces(eye)).then_some(if side > 0.0 {
-                [a, b]
-            } else {
-                [b, a]
-            })
+            let ends = if side > 0.0 { [a, b] } else { [b, a] };
+            (side != 0.0 && is_outside && wall.faces(eye)).then_some(ends)
         };
         Self { origin: point - eye, walls: walls.into_iter().filter_map(screen).collect() }
     }

@@ -10,13 +10,9 @@ use bevy::math::{DVec2, Rect, Vec2};
 use derive_where::derive_where;
 
 use crate::geometry::{
-    angle::PseudoAngle,
-    filter::Filter,
+    Filter, Owner, PseudoAngle, View, WallStore,
     incidence::{Incidence, Spoke},
-    index::WallStore,
     plane::{nearest_on, silhouette},
-    surface::Owner,
-    view::View,
 };
 
 /// How far round the eye walls are looked for, as a multiple of the typical slack of the index's
@@ -182,9 +178,8 @@ impl<O: Owner> Aperture<O> {
     fn shutter_beside(&mut self, focus: Rect, eye: DVec2) {
         /// The angle, in radians, by which the window clears the focus, even if that is a point.
         const SPARE: f64 = 1.0 / 64.0;
-        if let Some([first, last]) =
-            silhouette([focus.min, focus.max].map(|corner| corner.as_dvec2() - eye))
-        {
+        let area = [focus.min, focus.max].map(|corner| corner.as_dvec2() - eye);
+        if let Some([first, last]) = silhouette(area) {
             let (from, to) = (last + last.perp() * SPARE, first - first.perp() * SPARE);
             self.shutters.push(Sector::new(from, to));
         }

@@ -3,10 +3,9 @@
 use bevy::math::{DVec2, Vec2};
 
 use crate::geometry::{
+    View, Wall,
     arithmetic::{Scalar, orient, refine, same_side},
     homogeneous::Homogeneous,
-    view::View,
-    wall::Wall,
 };
 
 /// The square of the distance to a point on a wall can round to this many times that to its far end.
@@ -31,13 +30,9 @@ impl<O> From<Wall<O>> for SweptWall<O> {
 impl<O> SweptWall<O> {
     /// The edges of a view's bounds, if it has any.
     pub fn bounds_of(view: &View) -> impl Iterator<Item = Self> {
-        let edge =
-            |path: [Vec2; 5], side: usize| [path[side].as_dvec2(), path[side + 1].as_dvec2()];
-        let edges = view
-            .corners()
-            .into_iter()
-            .flat_map(move |path| (0..4).map(move |side| edge(path, side)));
-        edges.map(|ends| Self { ends, owner: None, slack: 0.0 })
+        let edges = view.corners().map(|[a, b, c, d, _]| [[a, b], [b, c], [c, d], [d, a]]);
+        let wall = |ends: [Vec2; 2]| Self { ends: ends.map(DVec2::from), owner: None, slack: 0.0 };
+        edges.into_iter().flatten().map(wall)
     }
 
     /// Its line, about the eye.

@@ -24,8 +24,10 @@
 //!
 //! # The stages
 //!
-//! [`exact`] is all of that method, and can be read alone. Three accelerations find the same fronts
-//! sooner, and [`Sweeper::find_cones`] chooses among them. No result depends on that choice.
+//! [`exact`] is all of that method, and can be read alone. Two routes find the same fronts sooner:
+//! triangular expansion, and a cull followed by an `f32` filter. [`Sweeper::find_cones`] tries the
+//! first, and drops its result if a wall that it does not know of may be in view. No result depends
+//! on the route.
 //!
 //! ```text
 //!              ┌→ expansion, if it can ───────────────────────┐
@@ -57,13 +59,14 @@
 //! | Wall, run, shape | One segment; up to seven of them end to end, a leaf of the BVH; all the walls of one outline |
 //! | Filter | The caller's choice of which walls block. The `f32` filter is another thing: a floating-point filter. |
 //! | Bounds | A box that the view may have. Its four edges are swept as walls with no owner. |
-//! | [Pseudo-angle](super::angle) | A cheap stand-in for an angle. It starts and ends at +X, the *branch cut*. |
-//! | `Step`, `Tick`, `Bins` | Pseudo-angles as whole numbers: 2³⁰ to the turn for cones, 2²⁴ for the `f32` stages, and 512 for the cull's buffer |
+//! | [Pseudo-angle](super::angle) | A cheap stand-in for an angle, from 0 to 4 over a turn. It starts and ends at +X, the *branch cut*. |
+//! | `Step`, `Tick`, `Bins` | Pseudo-angles as whole numbers: 2³⁰ steps to the turn, for cones and expansion; 2²⁴ ticks, for the `f32` stages; a range of the cull's 512 bins |
+//! | Inverse line | The `l` of a wall's line `l · p = 1` |
 //! | Event, interval | A direction at which the front may change; the directions between two neighbouring events |
 //! | Span | The part of one wall between two events |
 //! | [Slack](super::slack), bridge | How far rounding may have moved a wall; a tiny wall that shuts a gap no wider than that |
-//! | [Incident](super::incidence) | Said of a filled shape's edge that the eye is on, to within the slack. It is not swept. |
-//! | Spoke | The segment from the eye to an end of an incident edge. The directions between two spokes are solid or open. |
+//! | [Incident](super::incidence) | Said of a filled shape's edge that the eye is on, to within the slack. It is not swept. A thin wall is never incident. |
+//! | Spoke | The segment from the eye to an end of an incident edge. The directions between two spokes are solid or open. A one-way edge that lets sight in has none. |
 //!
 //! # Papers
 //!
@@ -104,13 +107,7 @@ use self::{
     fan::Fan,
     front::Front,
 };
-use super::{
-    filter::Filter,
-    index::{WallIndex, WallStore},
-    region::{Doubt, Region},
-    surface::Owner,
-    view::View,
-};
+use super::{Filter, Owner, Region, View, WallIndex, WallStore, region::Doubt};
 
 /// Sweeps a [`WallIndex`], and keeps its buffers so that later sweeps allocate nothing.
 ///
@@ -146,7 +143,8 @@ pub struct Sweeper<O> {
 pub(crate) enum Route {
     /// By triangular expansion.
     Expanded,
-    /// By the cull, though a triangulation of the right walls could have served this view.
+    /// By the cull, though this kind of view allows expansion: there was no triangulation, or it was
+    /// out of date, or expansion gave up.
     CouldExpand,
     /// No triangulation could have served: the view is of a kind that needs the cull, or is empty.
     CannotExpand,
@@ -212,7 +210,7 @@ impl<O: Owner> Sweeper<O> {
         region: &mut Region<O>,
     ) -> (Route, f32) {
         let Self { aperture, cull, f32_filter, exact, expansion, fronts, fan, .. } = self;
-        // Expansion knows nothing of bounds, a field of view or a wall that the eye is on.
+        // Expansion needs a plain view, which is all round and has no bounds, and no incident wall.
         let may_expand =
             view.is_plain() && aperture.windows().is_none() && !aperture.incidence.is_on_wall();
         if may_expand

@@ -10,19 +10,14 @@
 //!           o
 //! ```
 
-use bevy::math::{DVec2, Rect};
+use bevy::math::DVec2;
 
 use super::{Sweeper, aperture::Sector, front::SweptWall};
 use crate::geometry::{
-    angle::{PseudoAngle, Step},
+    Cone, Fill, Filter, MAX_COORDINATE, Owner, PseudoAngle, Region, Run, Step, View, Wall,
+    WallIndex, WallStore,
     arithmetic::orient,
-    filter::Filter,
-    index::{Run, WallIndex, WallStore},
-    plane::{MAX_COORDINATE, nearest_on},
-    region::{Cone, Region},
-    surface::{Fill, Owner},
-    view::View,
-    wall::Wall,
+    plane::{box_round, nearest_on},
 };
 
 /// A cone's corners are on its wall to within this share of the wall's slack.
@@ -123,8 +118,7 @@ impl<O: Owner> Sweeper<O> {
             }
         };
         let mut has_front = false;
-        let area = corners.iter().fold(Rect::EMPTY, |all, it| all.union_point(it.as_vec2()));
-        walls.runs_in(area, |run| {
+        walls.runs_in(box_round(corners.map(|corner| corner.as_vec2())), |run| {
             if !walls.admits(run, filter) {
                 return;
             }

@@ -1,9 +1,7 @@
 //! The exact sweep over every wall, with which the tests show that the accelerations change nothing.
 
 use super::{Sweeper, cracks::MAX_BRIDGING_ROUNDS, front::SweptWall};
-use crate::geometry::{
-    filter::Filter, index::WallIndex, region::Region, surface::Owner, view::View,
-};
+use crate::geometry::{Filter, Owner, Region, View, WallIndex};
 
 impl<O: Owner> Sweeper<O> {
     /// `shapes` is how many the index has. It allows `rounds` of bridges, or as many as usual.

@@ -122,3 +122,24 @@ fn a_torch_on_a_slanted_wall_sees_outward_whichever_way_it_was_rounded() {
         }
     }
 }
+
+#[test]
+fn cracks_that_are_hidden_behind_a_wall_take_nothing_from_what_is_seen() {
+    let near = [vec2(1.023_528_1, 15.730_665), vec2(1.023_528_1, 15.730_664)];
+    let far = [vec2(-9.814_526, 13.850_084), vec2(-9.814_526, 13.850_083)];
+    // These three all but coincide, so there are more bridges between them than there are rounds.
+    let hidden = [
+        vec2(-2.917_582_5, 15.046_818),
+        vec2(-2.917_582_5, 15.046_817),
+        vec2(-2.917_582, 15.046_818),
+    ];
+    let by_eye = vec2(2.994_083_4, 16.072_588);
+    let index = index_of(&[
+        Outline::polygon([near[0], far[0], hidden[0], vec2(-5.482_011, 29.825_983)]),
+        Outline::polygon([hidden[1], vec2(-10.498_374, 17.791_193), by_eye, far[1], near[1]]),
+        Outline::polyline([far[0], hidden[2]]),
+    ]);
+    let (eye, point) = (by_eye.with_y(16.072_59), vec2(-2.229_241_6, 22.778_324));
+    assert!(index.is_clear(eye, point, Filter::default()));
+    assert!(sweep(&index, &View::from_point(eye)).contains(point));
+}

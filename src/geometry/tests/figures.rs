@@ -222,7 +222,7 @@ fn past_its_screens_a_figure_is_seen_where_both_the_eye_and_its_origin_see_its_e
         };
         let (shared, is_seen) = (
             edge.filter(is_shared).count(),
-            region.overlaps_past(&screens, Fill::EvenOdd, figure.paths()),
+            region.overlaps_paths(&screens, Fill::EvenOdd, figure.paths()),
         );
         assert!(is_seen || shared == 0, "{origin} from {view:?}");
         // The samples can miss a narrow stretch, but seldom.

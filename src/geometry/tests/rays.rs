@@ -105,6 +105,18 @@ fn a_ray_stops_at_the_nearest_wall() {
 }
 
 #[test]
+fn a_ray_that_grazes_a_wall_does_not_land_behind_another() {
+    let index = index_of(&[
+        Outline::polyline([vec2(-8.0, -8.0), vec2(-4.25, -4.25)]),
+        Outline::polygon([vec2(-8.0, -8.0), vec2(-5.0, -5.0), vec2(-5.0, -4.75), vec2(-5.0, -8.0)]),
+    ]);
+    let (from, to) = (vec2(1.0137, 1.0059), vec2(-11.013_700_5, -11.0059));
+    let (direction, length) = Dir2::new_and_length(to - from).unwrap();
+    let hit = index.cast_ray(Ray2d::new(from, direction), length, Filter::default()).unwrap();
+    assert!(index.is_clear(from, hit.point, Filter::default()), "{hit:?}");
+}
+
+#[test]
 fn a_line_passes_one_corner_but_not_between_two_that_touch() {
     let tile = |x: f32, y: f32| rectangle(Rect::new(x, y, x + 1.0, y + 1.0));
     let (from, to) = (vec2(0.5, 0.5), vec2(1.5, 1.5));

@@ -8,7 +8,7 @@ use super::{
     seeds,
 };
 use crate::geometry::{
-    Blocks, ConeEnd, Fill, Filter, Outline, Region, Surface, SweepBuilder, Sweeper, View, WallIndex,
+    Blocks, ConeEnd, Filter, Outline, Region, Surface, SweepBuilder, Sweeper, View, WallIndex,
 };
 
 /// A scene and a few views of it, for each seed.
@@ -160,7 +160,7 @@ fn an_edited_index_and_a_used_sweeper_give_the_bits_of_fresh_ones() {
                     }
                     Some(shape) => {
                         edit.remove(shape);
-                        outline.reset(Fill::None);
+                        *outline = Outline::default();
                     }
                 }
             }

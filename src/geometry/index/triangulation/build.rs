@@ -10,13 +10,9 @@ use super::{
     delaunay::{Delaunay, Edge},
 };
 use crate::geometry::{
-    bvh::Bvh,
-    index::{
-        WallIndex,
-        store::{History, WallStore},
-    },
-    plane::MAX_COORDINATE,
-    surface::{Blocks, Owner},
+    Blocks, Bvh, MAX_COORDINATE, Owner, WallIndex,
+    index::store::{History, WallStore},
+    plane::corners_of,
 };
 
 /// The shape of an edge that is no wall.
@@ -79,9 +75,9 @@ impl<O: Owner> WallStore<O> {
             (shape.history, slack) = (History::Settled, shape.slack.max(slack));
         }
 
-        let Rect { min, max } = frame.inflate(frame.size().max_element() * FRAME_MARGIN);
+        let frame = frame.inflate(frame.size().max_element() * FRAME_MARGIN);
         let points = still.iter().flat_map(|&(run, _)| self.runs[run].points()).collect();
-        let mut delaunay = Delaunay::new([min, min.with_x(max.x), max, max.with_x(min.x)], points)?;
+        let mut delaunay = Delaunay::new(corners_of(frame), points)?;
         let mut shapes = vec![NO_SHAPE; delaunay.inner.num_undirected_edges()];
         for (id, bounds) in still {
             let run = &self.runs[id];
@@ -93,12 +89,8 @@ impl<O: Owner> WallStore<O> {
             }
         }
         loose.settle();
-        Some(Triangulation {
-            is_whole,
-            slack,
-            loose,
-            ..Triangulation::new(&delaunay, &shapes, area)
-        })
+        let triangles = Triangulation::new(&delaunay, &shapes, area);
+        Some(Triangulation { is_whole, slack, loose, ..triangles })
     }
 }
 
@@ -126,11 +118,8 @@ impl Triangulation {
             if shape == NO_SHAPE && portal != OUTSIDE {
                 return Link(portal);
             }
-            barriers.push(Barrier {
-                ends: [start(*edge), start(edge.rev())],
-                shape,
-                behind: portal / 3,
-            });
+            let ends = [start(*edge), start(edge.rev())];
+            barriers.push(Barrier { ends, shape, behind: portal / 3 });
             Link(Link::BARRIER + barriers.len() as u32 - 1)
         };
         let mut portals = Vec::with_capacity(edges.len());
@@ -142,16 +131,8 @@ impl Triangulation {
             );
         }
 
-        let mut result = Self {
-            area,
-            is_whole: false,
-            slack: 0.0,
-            loose: Bvh::default(),
-            portals,
-            barriers,
-            hints: Vec::with_capacity((side * side) as usize),
-            side,
-        };
+        let hints = Vec::with_capacity((side * side) as usize);
+        let mut result = Self { area, portals, barriers, hints, side, ..Self::default() };
         for cell in 0..side * side {
             let neighbour = cell.checked_sub(if cell % side == 0 { side } else { 1 });
             let near = neighbour.map_or(0, |cell| result.hints[cell as usize]);

@@ -55,7 +55,7 @@ struct Barrier {
     behind: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Triangulation {
     /// Each wall that reaches into this box is a barrier, or else is loose.
     area: Rect,

@@ -4,14 +4,11 @@
 use bevy::math::DVec2;
 
 use crate::geometry::{
+    Blocks, Fill, Filter, Owner, Wall, WallStore,
     arithmetic::{orient, same_side},
     bvh::ThickRay,
-    filter::Filter,
     incidence::Spoke,
-    index::WallStore,
     plane::nearest_on,
-    surface::{Blocks, Fill, Owner},
-    wall::Wall,
 };
 
 /// How far a bridge runs past the wall that it lands on, as a share of the slack. It is far more
@@ -58,24 +55,19 @@ impl<O: Owner> Probe<'_, O> {
             first.map(|(_, distance)| distance)
         };
         self.spokes.iter().for_each(|spoke| _ = look_beside(&spoke.wall));
-        self.walls.along(
-            &ThickRay::new(eye, unit, 0.0),
-            reach,
-            Some(self.filter),
-            &mut |run, lane| {
-                let wall = self.walls.wall(run, lane);
-                let [a, b] = [wall.a, wall.b].map(|end| unit.perp_dot(end - eye));
-                let passes_end = a.abs().min(b.abs()) <= wall.slack;
-                let grazes = (a - b).abs() < GRAZING * wall.a.distance(wall.b);
-                ((passes_end || grazes) && self.may_border_crack(&wall))
-                    .then(|| look_beside(&wall))?
-            },
-        );
+        let ray = ThickRay::new(eye, unit, 0.0);
+        self.walls.along(&ray, reach, Some(self.filter), &mut |run, lane| {
+            let wall = self.walls.wall(run, lane);
+            let [a, b] = [wall.a, wall.b].map(|end| unit.perp_dot(end - eye));
+            let passes_end = a.abs().min(b.abs()) <= wall.slack;
+            let grazes = (a - b).abs() < GRAZING * wall.a.distance(wall.b);
+            ((passes_end || grazes) && self.may_border_crack(&wall)).then(|| look_beside(&wall))?
+        });
         first
     }
 
-    /// Visits the bridges between `wall` and each neighbour that has no more slack. The others are
-    /// left to that neighbour, which is sure to be found however the walls are indexed.
+    /// Visits the bridges between `wall` and each neighbour whose slack is no greater. So a pair is
+    /// handled from the wall with the greater slack, whose search is wide enough to find the other.
     #[cold]
     fn for_each_bridge(&self, wall: &Wall<O>, mut visit: impl FnMut(Wall<O>)) {
         let mut bridge_to = |other: &Wall<O>| {
@@ -105,31 +97,28 @@ impl<O: Owner> Probe<'_, O> {
 /// The bridges between two walls: none, unless they leave a crack.
 fn bridges<'a, O: Owner>(first: &'a Wall<O>, second: &'a Wall<O>) -> impl Iterator<Item = Wall<O>> {
     let slack = first.slack.max(second.slack);
-    let ends = [
-        (first, first.a, second),
-        (first, first.b, second),
-        (second, second.a, first),
-        (second, second.b, first),
-    ];
-    ends.into_iter().filter_map(move |(wall, end, other)| {
-        let mut landing = nearest_on(other.a, other.b, end);
-        if landing.distance_squared(end) > slack * slack || touch(first, second) {
-            return None;
-        }
-        // Landing on an end is exact. Anywhere else is rounded, and might fall short.
-        if landing != other.a && landing != other.b {
-            let leftward = (other.b - other.a).perp().normalize();
-            landing -= leftward * (slack * OVERSHOOT).copysign(orient(other.a, other.b, end));
-        }
-        Some(Wall {
-            a: end,
-            b: landing,
-            owner: wall.owner,
-            slack,
-            blocks: Blocks::Both,
-            fill: Fill::None,
-        })
-    })
+    let ends = |wall: &'a Wall<O>, other| [(wall, wall.a, other), (wall, wall.b, other)];
+    ends(first, second).into_iter().chain(ends(second, first)).filter_map(
+        move |(wall, end, other)| {
+            let mut landing = nearest_on(other.a, other.b, end);
+            if landing.distance_squared(end) > slack * slack || touch(first, second) {
+                return None;
+            }
+            // Landing on an end is exact. Anywhere else is rounded, and might fall short.
+            if landing != other.a && landing != other.b {
+                let leftward = (other.b - other.a).perp().normalize();
+                landing -= leftward * (slack * OVERSHOOT).copysign(orient(other.a, other.b, end));
+            }
+            Some(Wall {
+                a: end,
+                b: landing,
+                slack,
+                blocks: Blocks::Both,
+                fill: Fill::None,
+                ..*wall
+            })
+        },
+    )
 }
 
 /// Whether two walls cross or touch, exactly.

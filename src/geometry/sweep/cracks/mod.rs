@@ -13,7 +13,7 @@ use fearless_simd::dispatch;
 
 use self::{bridges::Probe, slivers::find_slivers};
 use super::aperture::Aperture;
-use crate::geometry::{index::WallStore, region::Region, simd::level, surface::Owner, wall::Wall};
+use crate::geometry::{Owner, Region, Wall, WallStore, simd::level};
 
 /// One bridge nearly always shuts a whole sliver. This bounds the work where many cracks line up.
 pub(super) const MAX_BRIDGING_ROUNDS: usize = 16;
@@ -31,11 +31,8 @@ pub(super) struct Leak<O> {
 impl<O: Owner> Leak<O> {
     /// Ends the whole of the cone where the bridge is.
     pub fn cut_off(&self, region: &mut Region<O>) {
-        region.cones_mut()[self.cone].cut_off(
-            self.distance,
-            self.bridge.owner,
-            self.bridge.slack as f32,
-        );
+        let Wall { owner, slack, .. } = self.bridge;
+        region.cones_mut()[self.cone].cut_off(self.distance, owner, slack as f32);
     }
 }
 

@@ -17,10 +17,8 @@ use bevy::math::DVec2;
 use fearless_simd::{Simd, prelude::*};
 
 use crate::geometry::{
-    angle::{PseudoAngle, Step},
-    region::{Cone, ConeEnd, Region},
+    Cone, ConeEnd, Owner, PseudoAngle, Region, Step,
     simd::{pair, sum_axes},
-    surface::Owner,
     sweep::aperture::Aperture,
 };
 
@@ -53,8 +51,8 @@ pub(super) fn find_slivers<S: Simd, O: Owner>(
         // Is either corner within slack of the other cone's wall, without being its corner too?
         let all_but_touches =
             sum_axes(walls * jump).abs().simd_le(sum_axes(walls.abs()) * slack) & jump.simd_ne(0.0);
-        // Is the narrower cone at most twice the slack across, at either corner? `Step::HALF` is the
-        // steps in a pseudo-angle of two.
+        // Is the narrower cone at most twice the slack across, at either corner? Its width as a
+        // pseudo-angle is `2 * steps / Step::HALF`, and the twos cancel.
         let steps = previous.width().min(cone.width()).0 as i32 - 1;
         let is_narrow =
             (sum_axes(corners.abs()) * f64::from(steps)).simd_le(slack * f64::from(Step::HALF.0));

@@ -3,7 +3,7 @@
 use bevy::math::Vec2;
 use derive_where::derive_where;
 
-use crate::geometry::{angle::Tick, sweep::front::SweptWall};
+use crate::geometry::{Tick, sweep::front::SweptWall};
 
 /// A wall is too nearly edge-on for `f32` when its line is this many times nearer to the eye than
 /// its far end is.

@@ -7,10 +7,7 @@ use core::hint::select_unpredictable;
 use bevy::math::{Rect, Vec2, Vec4};
 use derive_where::derive_where;
 
-use crate::geometry::{
-    index::{Run, Shape, WallStore, Winding},
-    surface::{Blocks, Fill, Owner},
-};
+use crate::geometry::{Blocks, Fill, Owner, Run, Shape, WallStore, index::Winding};
 
 /// Finding the eye's side of a boundary costs about as much as a few runs. Past this many
 /// boundaries, the rest are taken from both sides.

@@ -28,11 +28,8 @@ pub(super) use self::candidates::{Candidate, Candidates, LINE_ERROR};
 use self::{project::Projector, traversal::Traversal, wall_cull::WallCull};
 use super::aperture::Aperture;
 use crate::geometry::{
-    filter::Filter,
-    index::{Run, Shape, WallStore},
+    Filter, Owner, Run, Shape, View, WallStore,
     simd::{first_lanes, level},
-    surface::Owner,
-    view::View,
 };
 
 /// The runs that are worked on together: few enough to stay in the nearest cache.

@@ -89,14 +89,13 @@ impl OcclusionBuffer {
     ) {
         loop {
             let mask = load(simd, MASKS.as_flattened(), BINS_AT_ONCE - count.min(BINS_AT_ONCE));
-            let nearer = load(simd, &self.0, first % Bins::PER_TURN).min(mask.max(depth));
-            nearer.store_slice(
-                &mut self.0[(first % Bins::PER_TURN) as usize..][..BINS_AT_ONCE as usize],
-            );
+            first %= Bins::PER_TURN;
+            let nearer = load(simd, &self.0, first).min(mask.max(depth));
+            nearer.store_slice(&mut self.0[first as usize..][..BINS_AT_ONCE as usize]);
             if count <= BINS_AT_ONCE {
                 return;
             }
-            (first, count) = (first.wrapping_add(BINS_AT_ONCE), count - BINS_AT_ONCE);
+            (first, count) = (first + BINS_AT_ONCE, count - BINS_AT_ONCE);
         }
     }
 

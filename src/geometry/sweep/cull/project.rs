@@ -10,12 +10,7 @@ use super::{
     candidates::STEEPEST,
     occlusion_buffer::{Scale, pack},
 };
-use crate::geometry::{
-    angle::{Bins, Tick, Ticks},
-    bvh::Node,
-    index::Run,
-    view::View,
-};
+use crate::geometry::{Bins, Run, Tick, Ticks, View, bvh::Node};
 
 /// Products in this range have neither lost bits nor overflowed.
 const SAFE_PRODUCTS: [f32; 2] = [1e-30, 1e30];
@@ -100,10 +95,8 @@ impl Projector {
         // An unused lane is infinitely far, and fails whatever the range.
         let (dx, dy): (f32x8<S>, f32x8<S>) = (dx.bitcast(), dy.bitcast());
         let (dx, dy) = (dx * self.inverse_range, dy * self.inverse_range);
-        (
-            self.polar_boxes(from & (Tick::FULL.0 - 1), width, near),
-            (dx * dx + dy * dy).simd_le(IN_RANGE),
-        )
+        let is_in_range = (dx * dx + dy * dy).simd_le(IN_RANGE);
+        (self.polar_boxes(from & (Tick::FULL.0 - 1), width, near), is_in_range)
     }
 
     #[inline(always)]

@@ -15,11 +15,9 @@ use super::{
     project::Projector,
 };
 use crate::geometry::{
-    angle::{Bins, PseudoAngle, Tick, Ticks},
-    index::Run,
+    Bins, Blocks, PseudoAngle, Run, Tick, Ticks,
     plane::{hash, key},
     simd::{WIDTH, first_lanes, lanes},
-    surface::Blocks,
     sweep::aperture::Sector,
 };
 
@@ -164,10 +162,8 @@ impl Rasteriser {
             turned += turned.shift_elements_right::<2>(0);
             turned += turned.shift_elements_right::<4>(0);
             let ticks = turned + seen.ticks[0];
-            self.add(
-                simd,
-                Shadow { from: Tick(ticks.reduce_min()), to: Tick(ticks.reduce_max()), far },
-            );
+            let (from, to) = (Tick(ticks.reduce_min()), Tick(ticks.reduce_max()));
+            self.add(simd, Shadow { from, to, far });
             walls &= seen.widths.abs().simd_gt(WIDE_WALL.0).to_bitmask() as u32;
         }
 

@@ -11,7 +11,7 @@ use super::{
     queue::{IS_RUN, Queue},
     rasterise::Rasteriser,
 };
-use crate::geometry::{buffer::grow_to, simd::first_lanes, surface::Owner};
+use crate::geometry::{Owner, buffer::grow_to, simd::first_lanes};
 
 /// Set in the number of a node or a run that has passed its test.
 const SHOWS: u32 = IS_RUN >> 1;
@@ -35,11 +35,8 @@ impl Traversal {
         inputs: Inputs<O>,
     ) -> (&[u32], &OcclusionBuffer) {
         let (bvh, projector) = (&inputs.store.bvh, inputs.projector);
-        self.rasteriser.reset(
-            simd,
-            projector.scale.beyond(inputs.view.range),
-            inputs.aperture.windows(),
-        );
+        let out_of_range = projector.scale.beyond(inputs.view.range);
+        self.rasteriser.reset(simd, out_of_range, inputs.aperture.windows());
         self.queue.restart();
         grow_to(&mut self.nodes, 1)[0] = bvh.root.unwrap_or_default();
         let (mut nodes, mut runs) = (usize::from(bvh.root.is_some()), 0);

@@ -14,12 +14,10 @@ use super::{
     project::Projector,
 };
 use crate::geometry::{
-    angle::Tick,
+    Blocks, Owner, Run, Tick,
     arithmetic::orient,
     buffer::grow_to,
-    index::Run,
     simd::{WIDTH, first_lanes, lanes, lanes_at_once, level},
-    surface::{Blocks, Owner},
 };
 
 /// A run as the eye sees it.
@@ -90,13 +88,8 @@ impl<O: Owner> WallCull<O> {
             });
             self.keep_batch(buffer);
         }
-        let (points, walls) = self.counts;
-        Candidates {
-            points: &self.points[..points],
-            ticks: &self.ticks[..points],
-            walls: &self.walls[..walls],
-            slack,
-        }
+        let (points, ticks) = (&self.points[..self.counts.0], &self.ticks[..self.counts.0]);
+        Candidates { points, ticks, walls: &self.walls[..self.counts.1], slack }
     }
 
     /// Moves the walls that show from the batch to the candidates.

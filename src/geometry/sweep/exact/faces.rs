@@ -6,10 +6,10 @@ use bevy::math::DVec2;
 use derive_where::derive_where;
 
 use crate::geometry::{
-    angle::{PseudoAngle, is_on_branch_cut},
+    Owner, PseudoAngle,
+    angle::is_on_branch_cut,
     arithmetic::{ACCURACY, Rounded, Scalar, orient},
     homogeneous::Homogeneous,
-    surface::Owner,
     sweep::front::SweptWall,
 };
 
@@ -87,11 +87,8 @@ impl<O: Owner> Faces<O> {
         self.eye = eye;
         self.faces.clear();
         self.events.clear();
-        self.events.extend([PseudoAngle::ZERO, PseudoAngle::FULL].map(|angle| Event {
-            direction: DVec2::X,
-            angle,
-            source: Source::BranchCut,
-        }));
+        let branch_cut = |angle| Event { direction: DVec2::X, angle, source: Source::BranchCut };
+        self.events.extend([PseudoAngle::ZERO, PseudoAngle::FULL].map(branch_cut));
     }
 
     /// Adds the event of the end of a wall, which is given in world space.
@@ -126,10 +123,8 @@ impl<O: Owner> Faces<O> {
 
     /// The event at which `rising` comes out in front of `front`. They must cross.
     pub fn add_crossing(&mut self, front: FaceId, rising: FaceId) -> EventId {
-        self.add_event(
-            self[front].wall.crossing(&self[rising].wall, self.eye),
-            Source::Crossing(front, rising),
-        )
+        let offset = self[front].wall.crossing(&self[rising].wall, self.eye);
+        self.add_event(offset, Source::Crossing(front, rising))
     }
 
     #[inline(always)]

@@ -74,8 +74,9 @@ impl<O: Owner> ExactSweep<O> {
         }
     }
 
-    /// Takes the walls for a sweep of just one interval, all of which each of them crosses. A side
-    /// of the interval is toward a point in world space, or is `None` for the branch cut.
+    /// Takes the rivals for a sweep of just one interval. Each must cover all of it, run
+    /// counter-clockwise, and say whether its own ends lie on the interval's sides. A side is toward
+    /// a point in world space, or is `None` for the branch cut.
     pub fn load_interval(
         &mut self,
         eye: Vec2,
@@ -102,11 +103,9 @@ impl<O: Owner> ExactSweep<O> {
             self.swept.array_windows().all(|[a, b]| self.faces.order(a.to, b.from).is_le()),
             "the events of an envelope are sorted"
         );
-        fronts.extend(self.swept.drain(..).map(|Span { face, starts, stops, .. }| Front {
-            wall: self.faces[face].wall,
-            starts,
-            stops,
-        }));
+        for Span { face, starts, stops, .. } in self.swept.drain(..) {
+            fronts.push(Front { wall: self.faces[face].wall, starts, stops });
+        }
     }
 
     /// Pushes the envelope of some of the spans onto [`Self::swept`].

@@ -7,8 +7,8 @@ use bevy::math::DVec2;
 
 use super::faces::{EventId, FaceId, Faces, Source};
 use crate::geometry::{
+    Owner,
     arithmetic::{ACCURACY, Exact, Scalar, orient, refine, sign},
-    surface::Owner,
     sweep::front::SweptWall,
 };
 
@@ -42,13 +42,13 @@ impl<O: Owner> Faces<O> {
         let lead = difference.dot(self[at].direction);
         let is_sure =
             lead.abs() > a.error + b.error + 2.0 * ACCURACY * difference.abs().element_sum();
-        sign(if is_sure { lead } else { self.exact_lead(first, second, at) })
+        sign(if is_sure { lead } else { self.exact_depth_difference(first, second, at) })
     }
 
     /// A number that is negative exactly when `first` is nearer. Most ties are at a shared end or
     /// between walls in line, which need no long arithmetic.
     #[inline(never)]
-    fn exact_lead(&self, first: FaceId, second: FaceId, at: EventId) -> f64 {
+    fn exact_depth_difference(&self, first: FaceId, second: FaceId, at: EventId) -> f64 {
         let (a, b) = (&self[first].wall, &self[second].wall);
         match self.end_at(at) {
             Some(end) if a.ends.contains(&end) && b.ends.contains(&end) => 0.0,
@@ -104,7 +104,9 @@ impl<O: Owner> SweptWall<O> {
         orient(self.ends[0], self.ends[1], point)
     }
 
-    /// Of coincident faces a wall is seen before the bounds; then it goes by ends, then by owner.
+    /// `Less` if this is the one that is seen, of two that overlap along one line. A wall wins over the
+    /// bounds, and then the lesser ends, owner and slack. Expansion never meets such a tie, since a
+    /// triangulation leaves out a wall that overlaps another.
     fn tie(&self, other: &Self) -> Ordering {
         let key = |face: &Self| {
             (face.owner.is_none(), face.ends.map(|end| end.to_array()), face.owner, face.slack)

@@ -2,12 +2,10 @@
 
 use super::{Beam, is_beyond};
 use crate::geometry::{
-    filter::Filter,
-    index::{History, Triangulation, WallStore},
+    Filter, Owner, View, WallStore,
+    index::{History, Triangulation},
     plane::key,
-    surface::Owner,
     sweep::front::{Front, SweptWall},
-    view::View,
 };
 
 /// Lists what has stopped each beam, in order from the branch cut.

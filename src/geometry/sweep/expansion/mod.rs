@@ -1,7 +1,7 @@
 //! Triangular expansion: finds the fronts by following sight through a [`Triangulation`].
 //!
 //! **Contract.** [`Expansion::find_fronts`] is for a view that is all round, has no bounds, and
-//! whose eye is on no wall.
+//! whose eye has no incident wall.
 //! Within the range it gives the very fronts that the exact sweep would give *among the walls that
 //! the triangulation has*, or else it gives up. The caller checks that no other wall is in view.
 //!
@@ -16,8 +16,9 @@
 //!             o
 //! ```
 //!
-//! All beams cross one triangle together, with no branches, so the processor overlaps their waits
-//! for memory. Anything that is in doubt ends the attempt: there is no exact arithmetic here.
+//! In each pass, every moving beam crosses its own next triangle. That loop has almost no conditional
+//! jumps, so the processor overlaps the waits for memory. Anything that is in doubt ends the attempt:
+//! there is no exact arithmetic here.
 //!
 //! A beam enters a triangle by a *portal*, from which it sees the opposite corner, the *apex*, and two
 //! *exits*. Each exit is a *link*: to the next portal, or to a wall.
@@ -32,14 +33,11 @@ use fearless_simd::dispatch;
 use self::fronts::read_fronts;
 use super::front::Front;
 use crate::geometry::{
-    angle::Step,
+    Filter, Owner, Step, View, WallStore,
     buffer::grow_to,
-    filter::Filter,
-    index::{Link, Portal, Triangulation, WallStore},
+    index::{Link, Portal, Triangulation},
     plane::nearest_on,
     simd::level,
-    surface::Owner,
-    view::View,
 };
 
 /// Two directions that are within this of being the same, or opposite, may have been put in the wrong

@@ -1,4 +1,4 @@
-//! The walls that cross each ambiguous interval, and which of them could be seen in it.
+//! The walls that cover each ambiguous interval, and which of them could be seen in it.
 //!
 //! Most ambiguity is between two walls that share an end, as at each joint in a row of tiles. That
 //! needs no exact sweep: such walls cannot cross, so their depths at the other side settle it.
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::geometry::{simd::WIDTH, sweep::cull::Candidates};
 
-/// Listing gives up once walls cross this many ambiguous intervals each, on average.
+/// Listing gives up once walls cover this many ambiguous intervals each, on average.
 const MAX_LINKS: usize = 16;
 
 /// The end of a list.
@@ -25,7 +25,7 @@ pub(super) struct AmbiguousIntervals {
     heads: Vec<u32>,
     /// Each is a wall, and the next link in its list.
     links: Vec<(u32, u32)>,
-    /// The walls that cross one interval, and their inverse depths at its sides.
+    /// The walls that cover one interval, and their inverse depths at its sides.
     rivals: Vec<(u32, [f32; 2])>,
 }
 
@@ -77,7 +77,7 @@ impl AmbiguousIntervals {
         Ok(())
     }
 
-    /// The walls that cross an ambiguous interval, but for those that the nearest of them surely hides.
+    /// The walls that cover an ambiguous interval, but for those that the nearest of them surely hides.
     pub fn rivals<O>(
         &mut self,
         interval: u32,

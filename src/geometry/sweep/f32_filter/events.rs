@@ -9,7 +9,8 @@ use core::hint::select_unpredictable;
 use bevy::math::Vec2;
 
 use crate::geometry::{
-    angle::{Tick, is_on_branch_cut},
+    Tick,
+    angle::is_on_branch_cut,
     arithmetic::{orient, sign},
     buffer::grow_to,
     plane::key,

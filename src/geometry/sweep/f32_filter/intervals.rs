@@ -31,8 +31,8 @@ pub(super) const EMPTY: i32 = -2;
 /// that or-ing in a comparison's mask marks an interval as this.
 pub(super) const AMBIGUOUS: i32 = -1;
 
-/// Compares two inverse depths. That of a wall too nearly edge-on to have a line is zero, and is
-/// never clearly anything.
+/// Compares two inverse depths. It is zero for a wall that is too nearly edge-on for `f32` to give
+/// its inverse line, and is then never clearly anything.
 #[inline(always)]
 pub(super) fn is_clearly_behind(inverse_depth: f32, other: f32) -> bool {
     (inverse_depth > 0.0)
@@ -56,7 +56,7 @@ struct Block {
 /// The part of a wall between two events that has yet to be rasterised.
 #[derive(Clone, Copy, Debug, Default)]
 struct Span {
-    line: Vec2,
+    inverse_line: Vec2,
     from: u32,
     to: u32,
     wall: i32,
@@ -70,7 +70,7 @@ pub(super) struct Intervals {
     pub wall_events: Vec<[u32; 2]>,
     blocks: Vec<Block>,
     spans: Vec<Span>,
-    /// The spans of walls that are too nearly edge-on to have a line. Their intervals are ambiguous.
+    /// The spans of walls that are too nearly edge-on for `f32`. Their intervals are ambiguous.
     edge_on: Vec<Span>,
 }
 
@@ -126,11 +126,11 @@ impl Intervals {
         let wall_events = grow_to(&mut self.wall_events, walls.len());
         let (of_point, last, mut count) = (&events.of_point[..], events.intervals as u32, 0);
         self.edge_on.clear();
-        for (wall, &Candidate { ends, inverse_line: line, .. }) in walls.iter().enumerate() {
+        for (wall, &Candidate { ends, inverse_line, .. }) in walls.iter().enumerate() {
             let (span, own) = (&mut spans[wall], &mut wall_events[wall]);
             let (from, to) = (of_point[ends[0] as usize], of_point[ends[1] as usize]);
-            (*own, *span) = ([from, to], Span { line, from, to, wall: wall as i32 });
-            let has_no_line = (line.x.to_bits() | line.y.to_bits()) << 1 == 0;
+            (*own, *span) = ([from, to], Span { inverse_line, from, to, wall: wall as i32 });
+            let has_no_line = (inverse_line.x.to_bits() | inverse_line.y.to_bits()) << 1 == 0;
             if to < from || has_no_line {
                 cold_path();
                 let known = count;
@@ -163,7 +163,7 @@ fn clear<S: Simd>(simd: S, blocks: &mut [Block], eye: Vec2, events: &Events) {
             let size = x.abs() + y.abs();
             *side = [(x / size).to_array(), (y / size).to_array()];
         }
-        // This is behind every wall, but clearly in front of the zero that stands for "not crossed".
+        // This is behind every wall, but clearly in front of the zero that stands for "not covered".
         block.nearest = [[2 * CLEAR_LEAD; _]; _];
         (block.numbers, block.fronts) = (numbers.to_array(), [EMPTY; _]);
         numbers += WIDTH as i32;
@@ -177,16 +177,17 @@ fn clear<S: Simd>(simd: S, blocks: &mut [Block], eye: Vec2, events: &Events) {
 
 impl Block {
     #[inline(always)]
-    fn rasterise<S: Simd>(&mut self, simd: S, &Span { line, from, to, wall }: &Span) {
+    fn rasterise<S: Simd>(&mut self, simd: S, &Span { inverse_line, from, to, wall }: &Span) {
         let numbers = i32x8::load_array_ref(simd, &self.numbers);
-        let crossed = (numbers.simd_lt(to as i32) & !numbers.simd_lt(from as i32)).to_vector();
+        let covered = (numbers.simd_lt(to as i32) & !numbers.simd_lt(from as i32)).to_vector();
         // How far the wall is in front of all before it, at each side.
         let mut leads = [numbers; 2];
         for (lead, ([x, y], nearest)) in
             leads.iter_mut().zip(self.sides.iter().zip(&mut self.nearest))
         {
             let (x, y) = (f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y));
-            let inverse_depth = x.mul_add(line.x, y * line.y).bitcast::<i32x8<S>>() & crossed;
+            let inverse_depth =
+                x.mul_add(inverse_line.x, y * inverse_line.y).bitcast::<i32x8<S>>() & covered;
             let so_far = i32x8::load_array_ref(simd, nearest);
             (*lead, *nearest) = (inverse_depth - so_far, inverse_depth.max(so_far).to_array());
         }

@@ -24,9 +24,9 @@ use self::{
 };
 use super::{cull::Candidates, exact::ExactSweep, front::Front};
 use crate::geometry::{
+    Owner,
     buffer::grow_to,
     simd::{WIDTH, lanes_at_once, level},
-    surface::Owner,
 };
 
 /// So many walls lie behind each other or cross that one exact sweep of them all is faster.

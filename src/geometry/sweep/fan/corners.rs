@@ -9,9 +9,8 @@ use bevy::math::{DVec2, dvec2};
 use fearless_simd::{Simd, prelude::*};
 
 use crate::geometry::{
-    angle::PseudoAngle,
+    Owner, PseudoAngle,
     simd::{pair, sum_axes},
-    surface::Owner,
     sweep::front::Front,
 };
 

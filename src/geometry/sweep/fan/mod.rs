@@ -20,13 +20,7 @@ use super::{
     aperture::Sector,
     front::{Front, SweptWall, are_contiguous},
 };
-use crate::geometry::{
-    angle::Step,
-    region::{Cone, ConeEnd},
-    simd::level,
-    surface::Owner,
-    view::View,
-};
+use crate::geometry::{Cone, ConeEnd, Owner, Step, View, simd::level};
 
 /// The buffer between fronts and cones.
 #[derive(Clone, Debug, Default)]
@@ -138,15 +132,9 @@ impl<O: Owner> Writer<'_, O> {
         if last.angle - first.angle > FINEST_ANGLE {
             // Rounding must not let the steps run backward.
             let from = Step::nearest(first.angle).max(self.step);
-            self.step = Step::nearest(last.angle).max(from);
-            self.cones.push(Cone {
-                first: first.offset,
-                last: last.offset,
-                from,
-                to: self.step,
-                slack,
-                end,
-            });
+            let to = Step::nearest(last.angle).max(from);
+            self.step = to;
+            self.cones.push(Cone { first: first.offset, last: last.offset, from, to, slack, end });
         }
     }
 }

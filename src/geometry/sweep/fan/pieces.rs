@@ -7,11 +7,9 @@ use fearless_simd::{Simd, dispatch};
 
 use super::corners::{Corner, corners};
 use crate::geometry::{
-    angle::PseudoAngle,
+    Owner, PseudoAngle, View,
     simd::level,
-    surface::Owner,
     sweep::front::{Front, SweptWall},
-    view::View,
 };
 
 /// Rounding in `f64` leaves no telling the sides of a cone narrower than this apart. It is dropped.
