@@ -45,8 +45,7 @@ pub enum Overlap {
 /// ```
 #[inline]
 pub fn intersect(first: impl Linear, second: impl Linear) -> Intersection {
-    let segment = |[start, stop]: [Option<Vec2>; 2]| Some([start?, stop?]);
-    match segment(first.ends()).and_then(|first| cross_clearly(first, segment(second.ends())?)) {
+    match first.segment().and_then(|first| cross_clearly(first, second.segment()?)) {
         Some(false) => Intersection::None,
         Some(true) => Intersection::Point(point_at(meet_lines(&first, &second))),
         None => intersect_exactly(first, second),

@@ -51,6 +51,12 @@ pub trait Operand: Copy {
     /// Where it starts and stops along its line; `None` is an end at infinity.
     fn ends(&self) -> [Option<Vec2>; 2];
 
+    /// Both of its ends, if it is a segment.
+    /// [`ends`](Self::ends) tells the same, but going through that makes `intersect` half as fast.
+    fn segment(&self) -> Option<[Vec2; 2]> {
+        None
+    }
+
     /// Whether its numbers describe anything.
     fn is_defined(&self) -> bool;
 
@@ -111,6 +117,11 @@ impl Operand for Segment2d {
     #[inline]
     fn ends(&self) -> [Option<Vec2>; 2] {
         self.vertices.map(Some)
+    }
+
+    #[inline]
+    fn segment(&self) -> Option<[Vec2; 2]> {
+        Some(self.vertices)
     }
 
     #[inline]

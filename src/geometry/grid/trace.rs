@@ -20,15 +20,11 @@ impl Grid {
             let row = word(0, y as i32);
             let left = row << 1 | word(-1, y as i32) >> (CHUNK - 1);
 
-            walls.extend(
-                runs(row & !below & inside).map(|(from, to)| [corner(from, y), corner(to, y)]),
-            );
-            walls.extend(
-                runs(below & !row & inside).map(|(from, to)| [corner(to, y), corner(from, y)]),
-            );
-            for (runs_up, now) in
-                [row & !left & inside, left & !row & inside].into_iter().enumerate()
-            {
+            let level = |(from, to)| [corner(from, y), corner(to, y)];
+            walls.extend(runs(row & !below & inside).map(level));
+            walls.extend(runs(below & !row & inside).map(|(from, to)| level((to, from))));
+            let upright = [row & !left & inside, left & !row & inside];
+            for (runs_up, now) in upright.into_iter().enumerate() {
                 for x in runs(open[runs_up] & !now).flat_map(|(from, to)| from..to) {
                     let (low, high) = (corner(x, starts[runs_up][x as usize]), corner(x, y));
                     walls.push(if runs_up == 1 { [low, high] } else { [high, low] });

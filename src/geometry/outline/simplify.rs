@@ -37,9 +37,8 @@ impl Outline {
                 .map(|&corner| is_plain || is_fixed(corner) || visits[&key(corner)] > 1)
                 .collect();
             keep_far_points(&corners, &mut kept, tolerance);
-            outline.push_path(
-                corners.iter().zip(kept).filter(|(_, is_kept)| *is_kept).map(|(corner, _)| *corner),
-            );
+            outline
+                .push_path(corners.iter().zip(kept).filter_map(|(at, kept)| kept.then_some(*at)));
         }
         outline
     }

@@ -122,9 +122,7 @@ impl<O: Owner> Sweeper<O> {
             if !walls.admits(run, filter) {
                 return;
             }
-            for wall in
-                walls.walls_in(run).filter(|wall| !is_beside(wall.a, wall.b) && can_stop(wall))
-            {
+            for wall in walls.walls_in(run).filter(|it| !is_beside(it.a, it.b) && can_stop(it)) {
                 if !has_front && is_front(&wall) && has_solid_behind(&wall, run) {
                     has_front = true;
                 } else if is_behind(wall.a) || is_behind(wall.b) || is_front(&wall) {

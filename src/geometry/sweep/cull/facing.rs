@@ -55,15 +55,13 @@ impl<O: Owner> Facing<O> {
         if shape.surface.blocks != Blocks::Both {
             return shape.surface.blocks;
         }
-        let Rect { min, max } = shape.bounds;
+        let (Rect { min, max }, owner) = (shape.bounds, shape.surface.owner);
         let is_outside = Vec4::from((self.eye, max)).cmplt(Vec4::from((min, self.eye))).any();
         // Outside its box, the eye is outside any loop of the shape.
         let boundary = match run.winding.filter(|_| is_outside) {
             Some(Winding::CounterClockwise) => return Blocks::Right,
             Some(Winding::Clockwise) => return Blocks::Left,
-            _ if shape.is_partition && shape.fill == Fill::Left => {
-                Boundary::Owner(shape.surface.owner)
-            }
+            _ if shape.is_partition && shape.fill == Fill::Left => Boundary::Owner(owner),
             _ if run.winding.is_some() && shape.single_path > Some(SHORT_LOOP) => {
                 Boundary::Shape(run.shape)
             }
