@@ -48,10 +48,8 @@ pub(super) fn place_walls(
         let Some(record) = records.get_mut(&entity) else { continue };
         // `Changed<GlobalTransform>` also fires when nothing has moved.
         let placement = placements.of(entity, record);
-        let cell_size = record
-            .tiling
-            .as_ref()
-            .map(|tiling| (placement.transform.matrix2 * tiling.cell_size).length());
+        let cell_size =
+            record.tiling().map(|tiling| (placement.transform.matrix2 * tiling.cell_size).length());
         let mut is_finite = true;
         let mut place = |part: &mut Part| {
             placed.set_transformed(part.outline_for(placement.surface.blocks), placement.transform);
@@ -103,7 +101,7 @@ impl Placements<'_, '_> {
                 blocks,
                 magnitude,
             },
-            is_partition: record.tiling.is_some(),
+            is_partition: record.tiling().is_some(),
         }
     }
 }

@@ -9,7 +9,7 @@ use bevy::{
 use smallvec::SmallVec;
 
 use super::{rank::Source, tiling::Tiling};
-use crate::geometry::{Filter, Grid, Outline, ShapeId, Surface, WallIndex};
+use crate::geometry::{Fill, Filter, Grid, Outline, ShapeId, Surface, WallIndex};
 
 /// One outline of an occluder. Most have one, and a grid has one for each chunk.
 #[derive(Debug, Default)]
@@ -21,6 +21,12 @@ pub(super) struct Part {
     pub placed: Option<ShapeId>,
 }
 
+impl Part {
+    fn encloses(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
+        self.placed.iter().any(|shape| index.encloses(shape, point)) && self.outline.is_closed()
+    }
+}
+
 /// How an occluder's outlines go into the index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Placement {
@@ -28,6 +34,18 @@ pub(super) struct Placement {
     pub surface: Surface<Entity>,
     /// Whether it is a grid, whose walls divide the plane into solid and empty.
     pub is_partition: bool,
+}
+
+/// What an occluder's parts are.
+#[derive(Debug, Default)]
+pub(super) enum Content {
+    /// Just what its source has submitted.
+    #[default]
+    Parts,
+    /// One for each chunk of a grid of rectangles.
+    Grid(Box<Tiling>),
+    /// At most one, which stands in while the real ones are missing.
+    Extent,
 }
 
 /// One occluder.
@@ -40,8 +58,7 @@ pub(crate) struct Record {
     pub(super) placement: Option<Placement>,
     /// The entity whose transform places it, if not its own.
     pub(super) placed_by: Option<Entity>,
-    /// The cells that its parts were traced from, if it is a grid of rectangles.
-    pub(super) tiling: Option<Box<Tiling>>,
+    pub(super) content: Content,
     /// The mistakes that have been logged.
     warned: Vec<&'static str>,
 }
@@ -58,9 +75,13 @@ impl Record {
         Some((self.parts.iter().map(|part| &part.outline), transform))
     }
 
+    pub(super) fn tiling(&self) -> Option<&Tiling> {
+        if let Content::Grid(tiling) = &self.content { Some(tiling) } else { None }
+    }
+
     /// Its cells and the transform that places them, if it is a grid of rectangles.
     pub fn cells(&self) -> Option<(&Grid, DAffine2)> {
-        let Tiling { cells, origin, cell_size } = self.tiling.as_deref()?;
+        let Tiling { cells, origin, cell_size } = self.tiling()?;
         let to_local = Affine2::from_scale_angle_translation(*cell_size, 0.0, *origin);
         Some((cells, self.placement?.transform.as_daffine2() * to_local.as_daffine2()))
     }
@@ -80,16 +101,19 @@ impl Record {
         eye: Vec2,
         filter: Filter<Entity>,
     ) -> bool {
+        let shuts_out = |extent: &Part| {
+            extent.outline.fill() != Fill::None
+                && extent.outline.is_closed()
+                && !extent.encloses(index, eye)
+        };
         self.placement.is_none_or(|placement| filter.admits(&placement.surface))
-            && (self.parts.is_empty() || self.encloses(index, eye))
+            && !self.parts.first().is_some_and(shuts_out)
     }
 
     /// Whether it is a filled shape, and not terrain, that holds a point in world space.
     pub fn encloses(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
-        let holds = |part: &Part| {
-            part.placed.iter().any(|shape| index.encloses(shape, point)) && part.outline.is_closed()
-        };
-        self.source.is_some_and(|source| !source.is_terrain) && self.parts.iter().any(holds)
+        self.source.is_some_and(|source| !source.is_terrain)
+            && self.parts.iter().any(|part| part.encloses(index, point))
     }
 
     pub(super) fn warn(&mut self, entity: Entity, explanation: &'static str) {
@@ -153,11 +177,18 @@ impl Registry {
         }
     }
 
+    /// Replaces all the geometry of an occluder with a stand-in, which may be empty.
+    pub(super) fn set_extent(&mut self, entity: Entity, extent: Outline) {
+        self.keep_parts(entity, usize::from(!extent.is_empty()));
+        self.set_part(entity, 0, extent);
+        self.records.entry(entity).and_modify(|record| record.content = Content::Extent);
+    }
+
     /// Takes away all the geometry of an occluder.
     pub(super) fn withdraw(&mut self, entity: Entity) {
         self.keep_parts(entity, 0);
         if let Some(record) = self.records.get_mut(&entity) {
-            (record.tiling, record.placed_by) = (None, None);
+            record.placed_by = None;
         }
     }
 
@@ -168,12 +199,14 @@ impl Registry {
         }
     }
 
-    /// Drops all but the first `count` parts.
+    /// Drops all but the first `count` parts, which are then no grid and no stand-in.
     pub(super) fn keep_parts(&mut self, entity: Entity, count: usize) {
         self.awaited.remove(&entity);
-        if let Some(record) =
-            self.records.get_mut(&entity).filter(|record| record.parts.len() > count)
-        {
+        let Some(record) = self.records.get_mut(&entity) else { return };
+        if let Content::Grid(_) = core::mem::take(&mut record.content) {
+            self.touched.push(entity);
+        }
+        if record.parts.len() > count {
             self.dropped.extend(record.parts.drain(count..).filter_map(|part| part.placed));
             record.fresh_parts.retain(|part| (*part as usize) < count);
         }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::registry::Registry;
+use super::registry::{Content, Registry};
 use crate::geometry::{Fill, Grid, Outline};
 
 /// A grid of rectangular cells, laid out in an occluder's local space.
@@ -17,15 +17,16 @@ pub(crate) struct Tiling {
 impl Registry {
     /// Sets all the geometry of an occluder.
     pub(super) fn set_grid(&mut self, entity: Entity, cells: Grid, origin: Vec2, cell_size: Vec2) {
-        let old = self.records.get_mut(&entity).and_then(|record| record.tiling.take());
+        let old = self.get(entity).and_then(|record| record.tiling());
         let old = old.filter(|old| {
             (old.origin, old.cell_size, old.cells.size()) == (origin, cell_size, cells.size())
         });
+        let changed = cells.chunks_changed_since(old.map(|old| &old.cells));
         if old.is_none() {
-            self.withdraw(entity);
+            self.keep_parts(entity, 0);
         }
         let is_mirrored = cell_size.element_product() < 0.0;
-        for chunk in cells.chunks_changed_since(old.as_ref().map(|old| &old.cells)) {
+        for chunk in changed {
             let walls = cells
                 .walls_of_chunk(chunk)
                 .into_iter()
@@ -38,7 +39,7 @@ impl Registry {
             );
         }
         if let Some(record) = self.records.get_mut(&entity) {
-            record.tiling = Some(Box::new(Tiling { cells, origin, cell_size }));
+            record.content = Content::Grid(Box::new(Tiling { cells, origin, cell_size }));
         }
     }
 }

@@ -4,7 +4,12 @@ use core::{marker::PhantomData, time::Duration};
 
 use bevy::{ecs::system::SystemParam, platform::time::Instant, prelude::*};
 
-use super::{components::Occluder, grid::OccluderGrid, rank::Source, registry::Registry};
+use super::{
+    components::Occluder,
+    grid::OccluderGrid,
+    rank::Source,
+    registry::{Content, Registry},
+};
 use crate::geometry::Outline;
 
 /// An occluder that has been awaited for this long may never arrive.
@@ -17,6 +22,7 @@ const EMPTY: &str =
     "has a shape with no walls, so it blocks nothing; give the shape two points or more";
 const TOO_MANY_PARTS: &str =
     "has a part numbered past 1,048,575, which blocks nothing; number its parts from zero";
+const PART_OF_GRID: &str = "is a grid, so the part that it was also given blocks nothing; give that an occluder of its own";
 const GRID_TOO_LARGE: &str =
     "has over 16,384 cells along a side, so it blocks nothing; split it into smaller grids";
 const LONG_AWAITED: &str = "has been loading for ten seconds, and viewers that it could block learn nothing meanwhile; check that something loads it, or give it an `OccluderShape`";
@@ -29,6 +35,10 @@ pub(super) struct SourceOf<C: Component>(pub Source, pub PhantomData<C>);
 ///
 /// An occluder's geometry is a list of *parts*, each an [`Outline`] in the entity's local space. A
 /// call for an entity that this source does not [read](Self::reads) does nothing.
+///
+/// It is only for the system that was added with the source for `C`. It reads `C` and writes the
+/// occluders, so Bevy needs a `ParamSet` to have it beside a `Query<&mut C>`, a
+/// [`LineOfSight`](crate::LineOfSight) or a second writer.
 #[derive(SystemParam)]
 pub struct OccluderWriter<'w, 's, C: Component> {
     registry: ResMut<'w, Registry>,
@@ -62,13 +72,13 @@ impl<C: Component> OccluderWriter<'_, '_, C> {
         self.registry.get(entity).is_some_and(|record| record.source == Some(self.source.0))
     }
 
-    /// Sets all the parts of an occluder. If they have no walls, that is logged as a mistake.
+    /// Sets all the parts of an occluder, numbered from zero. If they have no walls, that is logged as a mistake.
     pub fn submit(&mut self, entity: Entity, parts: impl IntoIterator<Item = Outline>) {
         let Some(registry) = self.registry_for(entity) else { return };
         let mut count = 0;
-        for outline in parts.into_iter().filter(|outline| !outline.is_empty()) {
-            registry.set_part(entity, count, outline);
-            count += 1;
+        for (part, outline) in parts.into_iter().enumerate() {
+            count = if outline.is_empty() { count } else { part + 1 };
+            registry.set_part(entity, part, outline);
         }
         registry.keep_parts(entity, count);
         if count == 0 {
@@ -77,13 +87,16 @@ impl<C: Component> OccluderWriter<'_, '_, C> {
     }
 
     /// Sets one part, which may be empty, at no cost for the others. Number them from zero, with
-    /// few gaps, and below 1,048,576.
+    /// few gaps, and below 1,048,576. An occluder that is a grid can have no other part.
     pub fn submit_part(&mut self, entity: Entity, part: usize, outline: Outline) {
-        if part >= MAX_PARTS {
-            self.warn(entity, TOO_MANY_PARTS);
-        } else if let Some(registry) = self.registry_for(entity) {
-            registry.set_part(entity, part, outline);
+        let Some(registry) = self.registry_for(entity) else { return };
+        match registry.records[&entity].content {
+            _ if part >= MAX_PARTS => return registry.warn(entity, TOO_MANY_PARTS),
+            Content::Grid(_) => return registry.warn(entity, PART_OF_GRID),
+            Content::Extent => registry.keep_parts(entity, 0),
+            Content::Parts => {}
         }
+        registry.set_part(entity, part, outline);
     }
 
     /// Sets all the geometry to a grid whose first cell has its lowest corner at `origin`. Only
@@ -108,8 +121,9 @@ impl<C: Component> OccluderWriter<'_, '_, C> {
 
     /// Says that an occluder is still loading, which makes it due again in the next run.
     ///
-    /// Until something is submitted it blocks as its `extent`, if that is known, and the viewers
-    /// that it could yet matter to are [held](crate::VisibleRegion::is_held).
+    /// It loses the parts that it had. Until something is submitted it blocks as its `extent`, a
+    /// polygon round all that is to come, if that is known. The viewers that it could yet matter to
+    /// are [held](crate::VisibleRegion::is_held).
     pub fn wait(&mut self, entity: Entity, extent: Option<Outline>) {
         let Some(registry) = self.registry_for(entity) else { return };
         let since = registry.awaited.remove(&entity).unwrap_or_else(Instant::now);
@@ -122,11 +136,10 @@ impl<C: Component> OccluderWriter<'_, '_, C> {
 
     /// As [`wait`](Self::wait), for what may never come: it holds no viewer.
     pub fn retry(&mut self, entity: Entity, extent: Option<Outline>) {
-        match extent {
-            Some(extent) => self.submit(entity, [extent]),
-            None => self.withdraw(entity),
+        if let Some(registry) = self.registry_for(entity) {
+            registry.set_extent(entity, extent.unwrap_or_default());
+            self.mark_due([entity]);
         }
-        self.mark_due([entity]);
     }
 
     /// Places an occluder by another entity's transform, until it is withdrawn. Call it again

@@ -113,6 +113,99 @@ fn it_cannot_touch_the_occluders_of_another_source_nor_run_away_with_memory() {
     assert!(matches!(&logs::about(own)[..], [only] if only.contains("1,048,575")));
 }
 
+/// The call that a source is to make in its next run.
+#[derive(Component)]
+#[require(Occluder, Transform)]
+struct Call(Box<dyn Fn(&mut OccluderWriter<Call>, Entity) + Send + Sync>);
+
+/// The area that a viewer at the origin sees once a map's source has made a call.
+fn area_after(
+    (app, map, viewer): &mut (App, Entity, Entity),
+    call: impl Fn(&mut OccluderWriter<Call>, Entity) + Send + Sync + 'static,
+) -> f32 {
+    app.entity(*map).insert(Call(Box::new(call)));
+    app.next_area(*viewer)
+}
+
+fn scripted_map() -> (App, Entity, Entity) {
+    let mut app = app();
+    logs::listen(&mut app);
+    let read = |mut writer: OccluderWriter<Call>, calls: Query<(Entity, &Call)>| {
+        calls.iter_many(writer.due()).for_each(|(entity, call)| call.0(&mut writer, entity));
+    };
+    app.add_occluder_source(OccluderSource::<Call>::new("Call", SourceRank::GRID).terrain(), read);
+    let (map, viewer) = (app.spawn(()), app.spawn(viewer_at(0., 0.)));
+    (app, map, viewer)
+}
+
+/// A grid that hides just what [`screen`] does.
+fn submit_block(writer: &mut OccluderWriter<Call>, map: Entity) {
+    writer.submit_grid(
+        map,
+        &OccluderGrid::from_fn(UVec2::ONE, vec2(1., 10.), |_| true),
+        vec2(5., -5.),
+    );
+}
+
+#[test]
+fn a_grid_comes_back_whole_after_anything_has_replaced_it_and_takes_no_other_part() {
+    let mut game = scripted_map();
+    let far = || Outline::polygon([vec2(50., 0.), vec2(60., 0.), vec2(60., 9.)]);
+    for kind in 0..4 {
+        assert_eq!(area_after(&mut game, submit_block), SCREENED);
+        let replace = move |writer: &mut OccluderWriter<Call>, map| match kind {
+            0 => writer.submit(map, [far()]),
+            1 => writer.wait(map, Some(far())),
+            2 => writer.retry(map, None),
+            _ => writer.withdraw(map),
+        };
+        assert_eq!(area_after(&mut game, replace), ROOM);
+    }
+    assert_eq!(area_after(&mut game, submit_block), SCREENED);
+    assert_eq!(
+        area_after(&mut game, move |writer, map| writer.submit_part(map, 0, far())),
+        SCREENED
+    );
+    assert!(matches!(&logs::about(game.1)[..], [only] if only.contains("is a grid")));
+}
+
+#[test]
+fn a_map_holds_the_viewers_in_its_extent_which_goes_with_the_first_part() {
+    let mut game = scripted_map();
+    let wall = || screen().outline().clone();
+    for extent in [square(4.).outline().clone(), wall()] {
+        assert_eq!(
+            area_after(&mut game, move |writer, map| writer.wait(map, Some(extent.clone()))),
+            0.
+        );
+    }
+    area_after(&mut game, |writer, map| writer.wait(map, Some(square(4.).outline().clone())));
+    assert_eq!(
+        area_after(&mut game, move |writer, map| writer.submit_part(map, 3, wall())),
+        SCREENED
+    );
+
+    // A part keeps its number though the one before it is empty.
+    area_after(&mut game, move |writer, map| writer.submit(map, [default(), wall()]));
+    assert_eq!(
+        area_after(&mut game, |writer, map| writer.submit_part(map, 0, default())),
+        SCREENED
+    );
+    assert_eq!(area_after(&mut game, |writer, map| writer.submit_part(map, 1, default())), ROOM);
+}
+
+#[test]
+fn what_another_entity_places_stays_so_through_a_wait_and_a_grid() {
+    let mut game = scripted_map();
+    let anchor = game.0.spawn(at(0., 30.));
+    let load = move |writer: &mut OccluderWriter<Call>, map| {
+        writer.place_by(map, anchor);
+        writer.wait(map, None);
+        submit_block(writer, map);
+    };
+    assert_eq!(area_after(&mut game, load), ROOM);
+}
+
 #[test]
 fn a_second_source_for_one_component_is_left_out() {
     let (mut app, viewer) = app_at(SourceRank::PATH);
