@@ -143,3 +143,21 @@ fn cracks_that_are_hidden_behind_a_wall_take_nothing_from_what_is_seen() {
     assert!(index.is_clear(eye, point, Filter::default()));
     assert!(sweep(&index, &View::from_point(eye)).contains(point));
 }
+
+#[test]
+fn a_heap_of_cracks_at_one_corner_takes_nothing_from_a_wide_cone() {
+    let (eye, low, high) = (
+        vec2(-0.483_917_53, 2.210_389_9),
+        vec2(-2.364_738, -2.741_388_6),
+        vec2(1.750_012_9, 2.375_174_5),
+    );
+    let heap = [-0.164_784_63, -0.164_784_61].map(|x| vec2(x, 2.233_930_6));
+    let index = index_of(&[
+        Outline::polyline([heap[0], high]),
+        Outline::polygon([low, high, eye, vec2(0.154_348_3, 2.257_471_3), heap[0]]),
+        Outline::polygon([eye, heap[1], vec2(2.069_146, 2.398_715)]),
+    ]);
+    let point = vec2(-1.264_761_3, -0.253_729_1);
+    assert!(index.is_clear(eye, point, Filter::default()));
+    assert!(sweep(&index, &View::from_point(eye)).contains(point));
+}

@@ -21,18 +21,20 @@ pub(super) const MAX_BRIDGING_ROUNDS: usize = 16;
 /// A cone that passes through a crack.
 #[derive(Clone, Debug)]
 pub(super) struct Leak<O> {
-    /// The index of the cone.
-    cone: usize,
+    /// The index of the cone, if it is a deep sliver. Any other ends on the wall that it should.
+    cone: Option<usize>,
     pub bridge: Wall<O>,
     /// From the eye to the bridge.
     distance: f64,
 }
 
 impl<O: Owner> Leak<O> {
-    /// Ends the whole of the cone where the bridge is.
+    /// Ends the whole of a deep sliver where the bridge is.
     pub fn cut_off(&self, region: &mut Region<O>) {
         let Wall { owner, slack, .. } = self.bridge;
-        region.cones_mut()[self.cone].cut_off(self.distance, owner, slack as f32);
+        if let Some(cone) = self.cone {
+            region.cones_mut()[cone].cut_off(self.distance, owner, slack as f32);
+        }
     }
 }
 

@@ -25,14 +25,14 @@ use crate::geometry::{
 /// Up to this width, the sum of a cone's two sides points down its middle.
 const SUMMABLE: PseudoAngle = PseudoAngle(1.5);
 
-/// Calls `probe` with the index of each cone that is suspect, and the direction in which to test it
-/// and how far.
+/// Calls `probe` for each cone that is suspect: with its index if it is a deep sliver, the direction in
+/// which to test it, and how far.
 #[inline(always)]
 pub(super) fn find_slivers<S: Simd, O: Owner>(
     simd: S,
     region: &Region<O>,
     aperture: &Aperture<O>,
-    mut probe: impl FnMut(usize, DVec2, f64),
+    mut probe: impl FnMut(Option<usize>, DVec2, f64),
 ) {
     let cones = region.cones();
     let Some(mut previous) = cones.last() else { return };
@@ -73,7 +73,7 @@ fn examine<O: Owner>(
     region: &Region<O>,
     index: usize,
     aperture: &Aperture<O>,
-    probe: &mut impl FnMut(usize, DVec2, f64),
+    probe: &mut impl FnMut(Option<usize>, DVec2, f64),
 ) {
     let cones = region.cones();
     let (cone, after) = (&cones[index], (index + 1) % cones.len());
@@ -98,7 +98,7 @@ fn examine<O: Owner>(
     if width.0 * pinch <= slack && first.max(last) > pinch + slack {
         // A deep sliver: no wider than the slack there, and it goes on beyond.
         let [first, last] = [cone.first, cone.last].map(DVec2::normalize);
-        probe(index, if width < SUMMABLE { first + last } else { first.perp() }, reach);
+        probe(Some(index), if width < SUMMABLE { first + last } else { first.perp() }, reach);
     } else if cone.is_triangle() {
         // A neighbour's corner that is within slack of this wall, though the wall goes on behind it
         // by more than the slack of the two together.
@@ -109,7 +109,7 @@ fn examine<O: Owner>(
                 // Aim halfway between the corner and the wall. A crack behind the wall is hidden.
                 let aim = corner - wall.perp() * (0.5 * height / wall.length_squared());
                 let to_wall = aim.length() * (wall.perp_dot(cone.first) / wall.perp_dot(aim)).abs();
-                probe(index, aim, reach.min(to_wall.max(aim.length()) + 2.0 * slack));
+                probe(None, aim, reach.min(to_wall.max(aim.length()) + 2.0 * slack));
             }
         }
     }
