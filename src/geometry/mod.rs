@@ -66,7 +66,7 @@ pub use self::{
 pub(crate) use self::{
     bvh::Bvh,
     grid::Grid,
-    plane::{boxes_meet, is_usable},
+    plane::{box_round, boxes_meet, corners_of, is_usable},
     region::Screens,
     sweep::Route,
 };

@@ -5,7 +5,7 @@ use core::f32::consts::{FRAC_PI_2, PI, TAU};
 use bevy::prelude::*;
 
 use super::Occluder;
-use crate::geometry::{Outline, trigonometry::unit_at};
+use crate::geometry::{Outline, corners_of, trigonometry::unit_at};
 
 /// The walls in a whole circle. They stay within 0.13% of the radius from it.
 const CIRCLE_WALLS: f32 = 64.0;
@@ -96,7 +96,7 @@ impl_from! {
     Polygon: |polygon| Self::polygon(polygon.vertices);
     ConvexPolygon: |polygon| Self::polygon(polygon.vertices().iter().copied());
     RegularPolygon: |polygon| Self::polygon(regular_corners(polygon));
-    Rectangle: |rectangle| Self::polygon([vec2(-1., -1.), vec2(1., -1.), vec2(1., 1.), vec2(-1., 1.)].map(|corner| corner * rectangle.half_size));
+    Rectangle: |rectangle| Self::polygon(corners_of(Rect { min: -rectangle.half_size, max: rectangle.half_size }));
     Rhombus: |rhombus| Self::polygon([Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|corner| corner * rhombus.half_diagonals));
     Ellipse: |ellipse| Self::polygon(unit_arc(PI, TAU).map(|point| point * ellipse.half_size));
     Circle: |circle| Ellipse::new(circle.radius, circle.radius).into();

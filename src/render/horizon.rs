@@ -3,7 +3,10 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::ConeMeshChild;
-use crate::plane::Planar;
+use crate::{
+    geometry::{box_round, corners_of},
+    plane::Planar,
+};
 
 /// What the active cameras show.
 #[derive(SystemParam)]
@@ -36,10 +39,7 @@ pub(super) fn area_shown(projection: &Projection, transform: &GlobalTransform) -
             Vec2::splat(2.0 * projection.far().abs()),
         );
     };
-    let corners = [area.min, area.max, vec2(area.min.x, area.max.y), vec2(area.max.x, area.min.y)];
-    corners.into_iter().fold(Rect::EMPTY, |all, corner| {
-        all.union_point(transform.planar().transform_point2(corner))
-    })
+    box_round(corners_of(*area).map(|corner| transform.planar().transform_point2(corner)))
 }
 
 /// A radius about `eye` that holds all of `areas` with room to spare. It is a power of two, so that

@@ -6,7 +6,7 @@ use bevy::{math::Affine2, prelude::*};
 
 use super::TargetShape;
 use crate::{
-    geometry::{Fill, Outline, Region, Screens},
+    geometry::{Fill, Outline, Region, Screens, box_round},
     occluder::{OccluderShape, Registry},
 };
 
@@ -93,18 +93,16 @@ impl Figure {
     }
 
     pub fn bounds(&self, outlines: &Outlines) -> Rect {
-        let add = |all: Rect, point: &Vec2| all.union_point(*point);
         match self {
             &Self::Point(point) => Rect { min: point, max: point },
             &Self::Circle(center, Circle { radius }) => Rect {
                 min: (center - radius.max(0.0)).map(f32::next_down),
                 max: (center + radius.max(0.0)).map(f32::next_up),
             },
-            Self::Parallelogram(corners) => corners.iter().fold(Rect::EMPTY, add),
-            Self::Outlines(indices) => outlines.list[indices.clone()]
-                .iter()
-                .flat_map(Outline::points)
-                .fold(Rect::EMPTY, add),
+            Self::Parallelogram(corners) => box_round(*corners),
+            Self::Outlines(indices) => {
+                box_round(outlines.list[indices.clone()].iter().flat_map(Outline::points).copied())
+            }
         }
     }
 
