@@ -1,7 +1,10 @@
 //! Walks up and down Bevy's hierarchy that end even where `ChildOf` runs in a loop, as Bevy's own
 //! walks do not.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, query::Allow, system::SystemParam},
+    prelude::*,
+};
 use smallvec::SmallVec;
 
 /// A way to look up parents and children.
@@ -54,8 +57,8 @@ impl Hierarchy for World {
 /// The hierarchy, for a system.
 #[derive(SystemParam)]
 pub(crate) struct Relatives<'w, 's> {
-    parents: Query<'w, 's, &'static ChildOf>,
-    children: Query<'w, 's, &'static Children>,
+    parents: Query<'w, 's, &'static ChildOf, Allow<Disabled>>,
+    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
 }
 
 impl Hierarchy for Relatives<'_, '_> {

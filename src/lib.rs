@@ -17,31 +17,38 @@ mod schedule;
 mod setup_warnings;
 mod sight;
 mod sources;
+mod space;
 mod triangles;
 mod viewer;
 
 #[cfg(feature = "render")]
 pub use self::render::*;
+#[cfg(feature = "bevy_ecs_tilemap")]
+pub use self::sources::SolidTile;
 pub use self::{
     diagnostics::SightDiagnostics,
     fog::{FogMemory, FogOfWar, FogState, FogViewer},
     light::{Lighting, NeedsLight, SightLight},
     occluder::{
-        AddOccluderSource, Occluder, OccluderGrid, OccluderLayers, OccluderShape, OccluderSource,
-        OccluderWriter, OneWay, SolidTiles, SourceRank,
+        AddOccluderSource, Occluder, OccluderGrid, OccluderLayers, OccluderOffset, OccluderShape,
+        OccluderSource, OccluderWriter, OneWay, ShutGaps, SolidOccluder, SolidTiles, SourceRank,
     },
+    plane::SightPlane,
     plugin::{FogOfWarPlugin, ScheduledVisibilityPlugin, SightLightPlugin, VisibilityPlugin},
     schedule::{SightSystems, UpdateSight},
     sight::{
         LineOfSight, LostSight, SeenBy, SeenTargets, SightFilter, SightTarget, SightTeam, Spotted,
         Spotter, TargetShape,
     },
+    space::SightSpace,
     triangles::RegionTriangles,
     viewer::{HoldSight, Viewer, VisibleRegion, WallDepth},
 };
 
 /// The usual imports. It shares no name with Bevy's prelude or lyon's.
 pub mod prelude {
+    #[cfg(feature = "bevy_ecs_tilemap")]
+    pub use crate::SolidTile;
     #[cfg(feature = "render")]
     pub use crate::{
         CameraFog, CameraLighting, ConeMesh, HideWhenUnseen, NoConeMesh, SightGizmos,
@@ -49,9 +56,10 @@ pub mod prelude {
     };
     pub use crate::{
         FogMemory, FogOfWar, FogOfWarPlugin, FogState, FogViewer, HoldSight, Lighting, LineOfSight,
-        LostSight, NeedsLight, Occluder, OccluderGrid, OccluderLayers, OccluderShape, OneWay,
-        SeenBy, SeenTargets, SightFilter, SightLight, SightLightPlugin, SightSystems, SightTarget,
-        SightTeam, SolidTiles, Spotted, Spotter, UpdateSight, Viewer, VisibilityPlugin,
+        LostSight, NeedsLight, Occluder, OccluderGrid, OccluderLayers, OccluderOffset,
+        OccluderShape, OneWay, SeenBy, SeenTargets, ShutGaps, SightFilter, SightLight,
+        SightLightPlugin, SightPlane, SightSpace, SightSystems, SightTarget, SightTeam,
+        SolidOccluder, SolidTiles, Spotted, Spotter, UpdateSight, Viewer, VisibilityPlugin,
         VisibleRegion, WallDepth,
     };
 }

@@ -5,6 +5,8 @@ use bevy::{
     prelude::*,
 };
 
+use crate::plane::SightPlane;
+
 /// Finds what each [`Viewer`](crate::Viewer) sees, in `PostUpdate`.
 ///
 /// It needs only `MinimalPlugins` and `TransformPlugin`. With a renderer it also draws the cones.
@@ -33,8 +35,9 @@ pub struct ScheduledVisibilityPlugin(InternedScheduleLabel);
 impl Plugin for ScheduledVisibilityPlugin {
     fn build(&self, app: &mut App) {
         crate::schedule::build(app, self.0);
-        app.add_plugins((
+        app.register_type::<SightPlane>().init_resource::<SightPlane>().add_plugins((
             crate::diagnostics::plugin,
+            crate::space::plugin,
             crate::occluder::plugin,
             crate::sources::plugin,
             crate::viewer::plugin,

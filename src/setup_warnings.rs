@@ -7,6 +7,7 @@ use bevy::{ecs::query::QueryFilter, prelude::*};
 use crate::{
     fog::{FogViewer, HasFogPlugin},
     light::{HasLightPlugin, NeedsLight, SightLight},
+    occluder::{Occluder, OccluderOffset},
     schedule::Stage,
     sight::Spotter,
     viewer::{Viewer, WallDepth},
@@ -31,6 +32,11 @@ pub(crate) fn plugin(app: &mut App) {
         warn_of::<WallDepth, (Without<SightLight>, Without<FogViewer>)>(
             "put it on a `SightLight` or a `FogViewer`",
         ),
+        warn_of::<OccluderOffset, Without<Occluder>>("put it on an entity that has an `Occluder`"),
+        #[cfg(feature = "bevy_ecs_tilemap")]
+        warn_of::<crate::sources::SolidTile, Without<bevy_ecs_tilemap::tiles::TilePos>>(
+            "put it on a tile of `bevy_ecs_tilemap`, or use `Occluder`",
+        ),
     );
     app.add_systems(Stage::Detect, (without_plugins, misplaced).ambiguous_with_all());
     #[cfg(feature = "render")]
@@ -48,7 +54,9 @@ fn drawing(app: &mut App) {
         (warn_of::<CameraFog, ()>(ADD_FOG_PLUGIN), warn_of::<VisionTexture, ()>(ADD_FOG_PLUGIN))
             .run_if(not(resource_exists::<HasFogPlugin>)),
         warn_of::<CameraLighting, Without<Camera2d>>(ADD_CAMERA),
-        warn_of::<CameraFog, Without<Camera2d>>(ADD_CAMERA),
+        warn_of::<CameraFog, Without<Camera2d>>(
+            "put it on an entity that has a `Camera2d`, or in 3D read a `VisionTexture` in your materials",
+        ),
         warn_of::<ConeMesh, Without<Viewer>>(ADD_VIEWER),
     );
     app.add_systems(Stage::Detect, warnings.ambiguous_with_all());

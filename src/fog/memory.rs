@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::explored::{CHUNK, Explored};
+use super::{
+    TeamInSpace,
+    explored::{CHUNK, Explored},
+};
 use crate::{
     geometry::{ConeEnd, Region},
     sight::SightTeam,
+    space::{NamedSpaces, SightSpace},
 };
 
 /// The most chunks of 32 by 32 cells that are kept, for all teams together: about 300 MB.
@@ -45,7 +49,25 @@ const ARC_OVERSHOOT: f64 = 1.25;
 pub struct FogMemory {
     /// `None` if nothing is to be remembered.
     pub(super) cell_size: Option<f32>,
-    pub(super) teams: BTreeMap<SightTeam, Explored>,
+    pub(super) teams: BTreeMap<TeamInSpace, Explored>,
+    occupied: Occupied,
+}
+
+/// The spaces that have had entities while this very memory was in the world. A copy starts with
+/// none, so what a game puts back ahead of its level is not taken for an emptied space.
+#[derive(Debug)]
+struct Occupied(Vec<SightSpace>);
+
+impl Clone for Occupied {
+    fn clone(&self) -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl PartialEq for Occupied {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Default for FogMemory {
@@ -56,7 +78,8 @@ impl Default for FogMemory {
 
 impl FogMemory {
     /// Remembers nothing: what is not seen now is unknown.
-    pub const OFF: Self = Self { cell_size: None, teams: BTreeMap::new() };
+    pub const OFF: Self =
+        Self { cell_size: None, teams: BTreeMap::new(), occupied: Occupied(Vec::new()) };
 
     /// Nothing explored yet, in cells of this size. If that is not a positive number, it is
     /// [`OFF`](Self::OFF), with a warning.
@@ -77,7 +100,12 @@ impl FogMemory {
 
     /// Whether a team has explored a point in world space.
     pub fn is_explored(&self, team: SightTeam, point: Vec2) -> bool {
-        let Some((explored, cell)) = self.explored(team).zip(self.cell_at(point)) else {
+        self.is_explored_in(default(), team, point)
+    }
+
+    /// As [`is_explored`](Self::is_explored), in another space.
+    pub fn is_explored_in(&self, space: SightSpace, team: SightTeam, point: Vec2) -> bool {
+        let Some((explored, cell)) = self.explored((space, team)).zip(self.cell_at(point)) else {
             return false;
         };
         [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
@@ -88,19 +116,25 @@ impl FogMemory {
     /// Explores every cell that a box in world space overlaps, as when a player finds a map. If
     /// that would exceed the memory's limits, it does nothing and returns false.
     pub fn reveal(&mut self, team: SightTeam, area: Rect) -> bool {
+        self.reveal_in(default(), team, area)
+    }
+
+    /// As [`reveal`](Self::reveal), in another space.
+    pub fn reveal_in(&mut self, space: SightSpace, team: SightTeam, area: Rect) -> bool {
         let Some((min, max)) = self.cell_at(area.min).zip(self.cell_at(area.max)) else {
             return self.cell_size.is_none();
         };
-        let Some(explored) = self.with_room(team, IRect { min, max: max + 1 }) else {
+        let Some(explored) = self.with_room((space, team), IRect { min, max: max + 1 }) else {
             return false;
         };
         (min.y..=max.y + 1).for_each(|y| explored.add_row(y, min.x, max.x + 1));
         true
     }
 
-    /// Explores a region, such as one from [`LineOfSight::region`](crate::LineOfSight::region).
-    /// Returns false if some of it was past the limits, and so was left out.
+    /// Explores a region, such as one from [`LineOfSight::region`](crate::LineOfSight::region), in
+    /// the space that it was swept in. Returns false if some of it was past the limits, and so was left out.
     pub fn reveal_region(&mut self, team: SightTeam, region: &Region<Entity>) -> bool {
+        let team = (region.filter().space(), team);
         let Some(size) = self.cell_size.filter(|_| !region.is_empty()) else { return true };
         let Some(centre) = self.cell_at(region.eye()) else { return false };
         let bounds = region.bounds();
@@ -130,9 +164,14 @@ impl FogMemory {
         limits == wanted
     }
 
-    /// Forgets all that a team has explored.
+    /// Forgets all that a team has explored, in every space.
     pub fn reset(&mut self, team: SightTeam) {
-        self.teams.remove(&team);
+        self.teams.retain(|(_, other), _| *other != team);
+    }
+
+    /// Forgets all that a team has explored in one space.
+    pub fn reset_in(&mut self, space: SightSpace, team: SightTeam) {
+        self.teams.remove(&(space, team));
     }
 
     /// Forgets all that any team has explored.
@@ -140,7 +179,15 @@ impl FogMemory {
         self.teams.clear();
     }
 
-    pub(crate) fn explored(&self, team: SightTeam) -> Option<&Explored> {
+    /// Forgets each space that was named, and no longer is.
+    pub(super) fn free_emptied_spaces(&mut self, NamedSpaces(named): &NamedSpaces) {
+        let occupied = core::mem::replace(&mut self.occupied.0, named.iter().copied().collect());
+        for emptied in occupied.into_iter().filter(|space| space.0 != 0 && !named.contains(space)) {
+            self.teams.retain(|(space, _), _| *space != emptied);
+        }
+    }
+
+    pub(crate) fn explored(&self, team: TeamInSpace) -> Option<&Explored> {
         self.teams.get(&team)
     }
 
@@ -153,7 +200,7 @@ impl FogMemory {
     }
 
     /// The points that a team has explored, or `None` if adding `area` could exceed [`MAX_CHUNKS`].
-    fn with_room(&mut self, team: SightTeam, area: IRect) -> Option<&mut Explored> {
+    fn with_room(&mut self, team: TeamInSpace, area: IRect) -> Option<&mut Explored> {
         let wanted =
             ((area.max.as_i64vec2() - area.min.as_i64vec2()).max(default()) / i64::from(CHUNK) + 2)
                 .element_product();

@@ -11,6 +11,7 @@ pub use self::memory::FogMemory;
 use crate::{
     schedule::Stage,
     sight::SightTeam,
+    space::{NamedSpaces, SightSpace},
     viewer::{LitRegion, Viewer},
 };
 
@@ -71,6 +72,9 @@ pub enum FogState {
     Seen,
 }
 
+/// A team has a fog of its own in each space.
+pub(crate) type TeamInSpace = (SightSpace, SightTeam);
+
 /// Tells what a team knows of a point, as of the plugin's last run. To change what is remembered,
 /// use [`FogMemory`].
 #[derive(SystemParam)]
@@ -82,9 +86,16 @@ pub struct FogOfWar<'w, 's> {
 impl FogOfWar<'_, '_> {
     /// The state of a point in world space.
     pub fn state_at(&self, team: SightTeam, point: Vec2) -> FogState {
-        if self.viewers.iter().any(|(other, lit)| *other == team && lit.contains(point)) {
+        self.state_in(default(), team, point)
+    }
+
+    /// As [`state_at`](Self::state_at), in another space.
+    pub fn state_in(&self, space: SightSpace, team: SightTeam, point: Vec2) -> FogState {
+        let mut own =
+            self.viewers.iter().filter(|(it, lit)| **it == team && lit.seen.space() == space);
+        if own.any(|(_, lit)| lit.contains(point)) {
             FogState::Seen
-        } else if self.memory.is_explored(team, point) {
+        } else if self.memory.is_explored_in(space, team, point) {
             FogState::Explored
         } else {
             FogState::Unknown
@@ -95,11 +106,15 @@ impl FogOfWar<'_, '_> {
 fn remember(
     mut memory: ResMut<FogMemory>,
     viewers: Query<(Entity, Ref<FogViewer>, Ref<SightTeam>, LitRegion)>,
+    named: Res<NamedSpaces>,
     mut warned: Local<EntityHashSet>,
 ) {
     // A system does not detect its own changes, so the game changed the memory, as by a reset or a
     // load. Every region must then be revealed again.
     let is_new = memory.is_changed();
+    if is_new || named.is_changed() {
+        memory.free_emptied_spaces(&named);
+    }
     warned.retain(|viewer| viewers.contains(*viewer));
     for (entity, viewer, team, lit) in &viewers {
         let is_due = is_new || viewer.is_added() || team.is_changed() || lit.is_changed();

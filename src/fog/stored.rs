@@ -5,7 +5,7 @@ use core::fmt;
 use bevy::prelude::*;
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
-    de::{Error, SeqAccess, Visitor},
+    de::{Error, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer},
 };
 
 use super::{
@@ -13,9 +13,10 @@ use super::{
     explored::{CHUNK, Chunk},
     memory::{MAX_CELL, MAX_CHUNKS},
 };
-use crate::sight::SightTeam;
+use crate::{sight::SightTeam, space::SightSpace};
 
-const VERSION: u32 = 1;
+/// The newest. It adds only `spaces`, so a memory that has none is still written as version 1.
+const VERSION: u32 = 2;
 
 /// A team, the column and the row of a chunk, and its points.
 type StoredChunk = (u32, i32, i32, Chunk);
@@ -25,23 +26,68 @@ type StoredChunk = (u32, i32, i32, Chunk);
 struct Stored {
     /// Comes first, so that data from a newer version is reported as such before any other field
     /// can fail to parse.
-    #[serde(deserialize_with = "known_version")]
-    version: u32,
+    version: Version,
     cell_size: Option<f32>,
-    #[serde(deserialize_with = "few_enough_chunks")]
-    chunks: Vec<StoredChunk>,
+    chunks: Chunks,
     checksum: u32,
+    /// Each space but zero, and the index of its first chunk.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    spaces: Vec<(u32, u32)>,
+}
+
+const FIELDS: &[&str] = &["version", "cell_size", "chunks", "checksum", "spaces"];
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct Version(#[serde(deserialize_with = "known_version")] u32);
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct Chunks(#[serde(deserialize_with = "few_enough_chunks")] Vec<StoredChunk>);
+
+/// Reads a [`Stored`]. A format without field names cannot tell that `spaces` is left out, so there
+/// the version must say.
+struct AnyVersion;
+
+impl<'de> Visitor<'de> for AnyVersion {
+    type Value = Stored;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("saved fog")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Stored, A::Error> {
+        Stored::deserialize(MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Stored, A::Error> {
+        fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
+            fields: &mut A,
+        ) -> Result<T, A::Error> {
+            fields.next_element()?.ok_or_else(|| A::Error::custom("the saved fog is cut short"))
+        }
+        let version: Version = next(&mut fields)?;
+        Ok(Stored {
+            cell_size: next(&mut fields)?,
+            chunks: next(&mut fields)?,
+            checksum: next(&mut fields)?,
+            spaces: if version.0 > 1 { next(&mut fields)? } else { Vec::new() },
+            version,
+        })
+    }
 }
 
 impl Stored {
-    /// A hash of the cell size and the chunks. Each step of it is invertible, so changing any one
+    /// A hash of the cell size, the chunks and the spaces. Each step of it is invertible, so changing any one
     /// word always changes the result.
     fn checksum(&self) -> u32 {
-        let chunks = self
-            .chunks
-            .iter()
-            .flat_map(|(team, x, y, rows)| [*team, *x as u32, *y as u32].into_iter().chain(*rows));
-        let words = [self.cell_size.map_or(0, f32::to_bits)].into_iter().chain(chunks);
+        let chunks =
+            self.chunks.0.iter().flat_map(|(team, x, y, rows)| {
+                [*team, *x as u32, *y as u32].into_iter().chain(*rows)
+            });
+        let spaces = self.spaces.iter().flat_map(|&(space, first)| [space, first]);
+        let words =
+            [self.cell_size.map_or(0, f32::to_bits)].into_iter().chain(chunks).chain(spaces);
         words
             .fold(0x811C_9DC5, |hash, word| (hash ^ word).wrapping_mul(0x0100_0193).rotate_left(15))
     }
@@ -49,21 +95,27 @@ impl Stored {
 
 impl Serialize for FogMemory {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let teams = self.teams.iter();
-        let mut chunks: Vec<_> = teams
-            .flat_map(|(team, explored)| {
-                explored.chunks.iter().map(|(chunk, rows)| (team.0, chunk.x, chunk.y, *rows))
-            })
-            .collect();
-        chunks.sort_unstable_by_key(|&(team, x, y, _)| (team, x, y));
-        let stored = Stored { version: VERSION, cell_size: self.cell_size, chunks, checksum: 0 };
+        let (mut chunks, mut spaces) = (Vec::new(), Vec::new());
+        for (&(SightSpace(space), SightTeam(team)), explored) in
+            self.teams.iter().filter(|(_, it)| !it.chunks.is_empty())
+        {
+            let first = chunks.len();
+            if spaces.last().map_or(0, |(space, _)| *space) != space {
+                spaces.push((space, first as u32));
+            }
+            chunks.extend(explored.chunks.iter().map(|(at, rows)| (team, at.x, at.y, *rows)));
+            chunks[first..].sort_unstable_by_key(|&(_, x, y, _)| (x, y));
+        }
+        let (version, chunks) =
+            (Version(if spaces.is_empty() { 1 } else { VERSION }), Chunks(chunks));
+        let stored = Stored { version, cell_size: self.cell_size, chunks, checksum: 0, spaces };
         Stored { checksum: stored.checksum(), ..stored }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for FogMemory {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = Stored::deserialize(deserializer)?;
+        let stored = deserializer.deserialize_struct("FogMemory", FIELDS, AnyVersion)?;
         let damaged =
             |cause: &str| Err(D::Error::custom(format!("the saved fog is damaged: {cause}")));
         let mut memory = stored.cell_size.map_or(Self::OFF, Self::new);
@@ -73,13 +125,18 @@ impl<'de> Deserialize<'de> for FogMemory {
         if memory.cell_size != stored.cell_size {
             return damaged("its cell size is not a positive number");
         }
-        for (team, x, y, rows) in stored.chunks {
+        if !stored.spaces.is_sorted_by(|a, b| a.0 < b.0 && a.1 < b.1) {
+            return damaged("its spaces are out of order");
+        }
+        for (index, (team, x, y, rows)) in (0..).zip(stored.chunks.0) {
+            let begun = stored.spaces.partition_point(|(_, first)| *first <= index);
+            let space = SightSpace(stored.spaces[..begun].last().map_or(0, |(space, _)| *space));
             if x.unsigned_abs().max(y.unsigned_abs()) > (MAX_CELL / CHUNK) as u32 {
                 return damaged("a chunk is out of bounds");
             }
             if memory
                 .teams
-                .entry(SightTeam(team))
+                .entry((space, SightTeam(team)))
                 .or_default()
                 .chunks
                 .insert(ivec2(x, y), rows)
@@ -94,7 +151,7 @@ impl<'de> Deserialize<'de> for FogMemory {
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        known @ 1..=VERSION => Ok(known),
         0 => Err(D::Error::custom("the saved fog is damaged: there is no version 0")),
         newer => Err(D::Error::custom(format!(
             "the saved fog is of version {newer}, which is newer than this program's {VERSION}"
@@ -106,9 +163,9 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
 fn few_enough_chunks<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Vec<StoredChunk>, D::Error> {
-    struct Chunks;
+    struct List;
 
-    impl<'de> Visitor<'de> for Chunks {
+    impl<'de> Visitor<'de> for List {
         type Value = Vec<StoredChunk>;
 
         fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -127,5 +184,5 @@ fn few_enough_chunks<'de, D: Deserializer<'de>>(
         }
     }
 
-    deserializer.deserialize_seq(Chunks)
+    deserializer.deserialize_seq(List)
 }

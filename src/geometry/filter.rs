@@ -1,6 +1,6 @@
 //! Which walls take part in a query.
 
-use super::surface::{Owner, Surface};
+use super::surface::Owner;
 
 /// A filter only borrows its lists of owners, so that it is cheap to make and to copy.
 const MAX_LISTS: usize = 4;
@@ -11,11 +11,13 @@ pub struct Filter<'a, O> {
     layers: u32,
     /// The lists that have been given, and then empty ones.
     ignored: [&'a [O]; MAX_LISTS],
+    /// Which index the plugin asks, of the one that it has for each space. An index takes no notice.
+    pub(crate) space: u32,
 }
 
 impl<O> Default for Filter<'_, O> {
     fn default() -> Self {
-        Self { layers: u32::MAX, ignored: [&[]; MAX_LISTS] }
+        Self { layers: u32::MAX, ignored: [&[]; MAX_LISTS], space: 0 }
     }
 }
 
@@ -47,10 +49,16 @@ impl<'a, O: Owner> Filter<'a, O> {
         self.ignored.into_iter().flatten().copied()
     }
 
+    /// The same, but ignoring these owners and no others.
+    pub(crate) fn ignoring_only<'b>(&self, owners: &'b [O]) -> Filter<'b, O> {
+        Filter { layers: self.layers, space: self.space, ..Filter::default() }.with_ignored(owners)
+    }
+
+    /// Whether the walls of an owner block, if they are on these layers.
     #[inline]
-    pub(crate) fn admits(&self, surface: &Surface<O>) -> bool {
-        self.layers & surface.layers != 0
+    pub(crate) fn admits(&self, owner: O, layers: u32) -> bool {
+        self.layers & layers != 0
             && (self.ignored[0].is_empty()
-                || !self.ignored.iter().any(|list| list.contains(&surface.owner)))
+                || !self.ignored.iter().any(|list| list.contains(&owner)))
     }
 }

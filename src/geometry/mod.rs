@@ -46,7 +46,7 @@ use self::{
     wall::Wall,
 };
 
-#[cfg(any(feature = "render", feature = "avian2d", feature = "bevy_ecs_tilemap"))]
+#[cfg(any(feature = "render", feature = "avian2d", feature = "lyon"))]
 pub(crate) use self::outline::Solids;
 pub use self::{
     builder::SweepBuilder,

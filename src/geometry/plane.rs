@@ -71,6 +71,12 @@ pub(crate) fn box_round(points: impl IntoIterator<Item = Vec2>) -> Rect {
     points.into_iter().fold(Rect::EMPTY, |all, point| all.union_point(point))
 }
 
+/// A box with a margin all round. Unlike `Rect::inflate`, it takes any numbers.
+#[inline]
+pub(crate) fn grown(Rect { min, max }: Rect, margin: f32) -> Rect {
+    Rect { min: min - margin, max: max + margin }
+}
+
 /// The corners of a box, counter-clockwise from its lowest.
 pub(crate) fn corners_of(Rect { min, max }: Rect) -> [Vec2; 4] {
     [min, min.with_x(max.x), max, max.with_x(min.x)]

@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::SightLight;
-use crate::viewer::LitRegion;
+use crate::{space::SightSpace, viewer::LitRegion};
 
 /// Tells how much light falls on a point, as of the plugin's last run.
 ///
@@ -27,9 +27,15 @@ pub struct Lighting<'w, 's> {
 impl Lighting<'_, '_> {
     /// The sum of all the lights at a point in world space.
     pub fn color_at(&self, point: Vec2) -> LinearRgba {
+        self.color_in(default(), point)
+    }
+
+    /// As [`color_at`](Self::color_at), from the lights of another space.
+    pub fn color_in(&self, space: SightSpace, point: Vec2) -> LinearRgba {
         let falling = self.lights.iter().filter_map(|(light, lit)| {
             let view = lit.seen.view();
-            let is_lit = view.reach().contains(point) && lit.contains(point);
+            let is_lit =
+                view.reach().contains(point) && lit.seen.space() == space && lit.contains(point);
             is_lit.then(|| light.unshadowed(view, point))
         });
         LinearRgba::from_vec3(falling.sum())
@@ -38,6 +44,11 @@ impl Lighting<'_, '_> {
     /// The luminance of [`color_at`](Self::color_at): one for full white.
     pub fn level_at(&self, point: Vec2) -> f32 {
         self.color_at(point).luminance()
+    }
+
+    /// As [`level_at`](Self::level_at), from the lights of another space.
+    pub fn level_in(&self, space: SightSpace, point: Vec2) -> f32 {
+        self.color_in(space, point).luminance()
     }
 }
 

@@ -38,7 +38,7 @@ pub(super) fn warn_of_lights(
         let is_tile = |owner: &Entity| {
             registry.get(*owner).is_some_and(|record| {
                 record.has_solid_cell_at(eye)
-                    || (record.encloses(&walls.index, eye)
+                    || (record.encloses(&walls.of(record.space).index, eye)
                         && region.bounds().size().max_element() < TILE_SHARE * range)
             })
         };

@@ -11,7 +11,7 @@ use bevy::{
 };
 
 use super::{
-    components::{Occluder, OccluderLayers, OneWay},
+    components::{Occluder, OccluderLayers, OccluderOffset, OneWay, SolidOccluder},
     rank::Source,
     registry::Registry,
 };
@@ -32,6 +32,8 @@ pub(super) fn plugin(app: &mut App) {
     watch::<Disabled>(app);
     watch::<OccluderLayers>(app);
     watch::<OneWay>(app);
+    watch::<OccluderOffset>(app);
+    watch::<SolidOccluder>(app);
 }
 
 /// Makes `source` a candidate for the occluders that have the component `C`.

@@ -5,12 +5,12 @@ use bevy::prelude::*;
 /// Makes an entity block sight, with the first of these that it has:
 ///
 /// 1. an [`OccluderShape`](crate::OccluderShape)
-/// 2. an `avian2d` collider
+/// 2. an `avian2d` collider, or a rigid body that has some
 /// 3. a lyon `Shape`
 /// 4. an [`OccluderGrid`](crate::OccluderGrid), a `TilemapChunk`, or a layer or tile of
 ///    `bevy_ecs_tilemap`
-/// 5. a `Mesh2d`
-/// 6. a `Sprite`
+/// 5. a `Mesh2d` or a `Mesh3d`
+/// 6. a `Sprite` or a `SpriteMesh`
 ///
 /// A game can add to that list with an [`OccluderSource`](crate::OccluderSource).
 ///
@@ -68,3 +68,30 @@ pub enum OneWay {
     /// Sight passes in but not out: a barrel that is lit itself and hides what is behind it.
     SeeIn,
 }
+
+/// Moves an occluder's walls away from its art, in local space.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_visibility_2d::prelude::*;
+/// # fn setup(mut commands: Commands, tree: Sprite) {
+/// // A tree blocks by its footprint: a shape outranks the sprite, and the offset puts it at the trunk.
+/// commands.spawn((tree, OccluderShape::from(Circle::new(6.)), OccluderOffset(vec2(0., -24.))));
+/// # }
+/// ```
+///
+/// On a tile map whose tiles are taller than its cells, it brings the walls down from the roofs.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d"]
+pub struct OccluderOffset(pub Vec2);
+
+/// Makes an [`Occluder`] whose thin walls run in closed loops a filled shape, by the even-odd rule.
+/// [`WallDepth`](crate::WallDepth) can then reach into it.
+///
+/// It suits the polylines that `bevy_ecs_tiled` makes its colliders of.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Occluder)]
+#[type_path = "bevy_visibility_2d"]
+pub struct SolidOccluder;

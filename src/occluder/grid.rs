@@ -83,7 +83,7 @@ impl OccluderGrid {
 }
 
 /// On a tile map that is an [`Occluder`], says which tiles are solid, by their texture index.
-/// Without it, every tile is.
+/// Without it, every tile is. On a layer of `bevy_ecs_tilemap`, so is each tile that has a `SolidTile`.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Occluder)]

@@ -24,18 +24,19 @@ use bevy::prelude::*;
 pub(crate) use self::shape::unit_arc;
 use self::source::ReadSources;
 pub use self::{
-    components::{Occluder, OccluderLayers, OneWay},
+    components::{Occluder, OccluderLayers, OccluderOffset, OneWay, SolidOccluder},
     grid::{OccluderGrid, SolidTiles},
     rank::SourceRank,
     shape::OccluderShape,
     source::{AddOccluderSource, OccluderSource},
+    walls::ShutGaps,
     writer::OccluderWriter,
 };
 pub(crate) use self::{
     registry::Registry,
-    walls::{NextCheck, Walls},
+    walls::{NextCheck, SpaceWalls, Walls},
 };
-use crate::{late_transforms::catch_up, schedule::Stage};
+use crate::{late_transforms::catch_up, schedule::Stage, space::FindMovers};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Occluder>()
@@ -44,6 +45,10 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<OneWay>()
         .register_type::<OccluderGrid>()
         .register_type::<SolidTiles>()
+        .register_type::<OccluderOffset>()
+        .register_type::<SolidOccluder>()
+        .register_type::<ShutGaps>()
+        .init_resource::<ShutGaps>()
         .init_resource::<Registry>()
         .init_resource::<Walls>()
         .add_plugins(choose::plugin)
@@ -58,8 +63,12 @@ pub(crate) fn plugin(app: &mut App) {
                     choose::choose_sources,
                 )
                     .chain()
-                    .before(ReadSources),
-                place::place_walls.after(ReadSources),
+                    .before(ReadSources)
+                    .before(FindMovers),
+                (place::find_moved, place::place_walls)
+                    .chain()
+                    .after(ReadSources)
+                    .after(FindMovers),
             ),
         );
 }

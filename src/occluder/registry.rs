@@ -9,22 +9,49 @@ use bevy::{
 use smallvec::SmallVec;
 
 use super::{rank::Source, tiling::Tiling};
-use crate::geometry::{Fill, Filter, Grid, Outline, ShapeId, Surface, WallIndex};
+use crate::{
+    geometry::{Fill, Filter, Grid, Outline, ShapeId, Surface, WallIndex},
+    space::SightSpace,
+};
 
 /// One outline of an occluder. Most have one, and a grid has one for each chunk.
 #[derive(Debug, Default)]
 pub(super) struct Part {
     /// In local space.
     pub outline: Outline,
-    /// The same with the solid on the left of each wall, once one-way walls have needed that.
-    pub oriented: Option<Box<Outline>>,
+    /// The same as the occluder's [`Finish`] has it, unless that changes nothing.
+    pub finished: Option<Box<Outline>>,
     pub placed: Option<ShapeId>,
 }
 
 impl Part {
+    /// As it blocks, in local space.
+    pub fn outline(&self) -> &Outline {
+        self.finished.as_deref().unwrap_or(&self.outline)
+    }
+
     fn encloses(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
         self.placed.iter().any(|shape| index.encloses(shape, point)) && self.outline.is_closed()
     }
+}
+
+/// What is done to an occluder's outlines before they are placed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Finish {
+    /// Closed thin paths are filled.
+    pub is_solid: bool,
+    /// The solid is put on the left of each wall, as one-way walls need.
+    pub is_oriented: bool,
+}
+
+/// Where an occluder's transform comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Placer {
+    #[default]
+    Itself,
+    Other(Entity),
+    /// Its source has worked it out.
+    Given(Affine2),
 }
 
 /// How an occluder's outlines go into the index.
@@ -32,6 +59,7 @@ impl Part {
 pub(super) struct Placement {
     pub transform: Affine2,
     pub surface: Surface<Entity>,
+    pub finish: Finish,
     /// Whether it is a grid, whose walls divide the plane into solid and empty.
     pub is_partition: bool,
 }
@@ -56,8 +84,9 @@ pub(crate) struct Record {
     /// The parts that have been submitted since they were last placed.
     pub(super) fresh_parts: SmallVec<[u32; 4]>,
     pub(super) placement: Option<Placement>,
-    /// The entity whose transform places it, if not its own.
-    pub(super) placed_by: Option<Entity>,
+    pub(super) placer: Placer,
+    /// The space whose index has its shapes.
+    pub space: SightSpace,
     pub(super) content: Content,
     /// The mistakes that have been logged.
     warned: Vec<&'static str>,
@@ -72,7 +101,7 @@ impl Record {
     /// Its outlines in local space and the transform that places them, unless it has none.
     pub fn geometry(&self) -> Option<(impl Iterator<Item = &Outline>, Affine2)> {
         let transform = self.placement.filter(|_| self.shapes().next().is_some())?.transform;
-        Some((self.parts.iter().map(|part| &part.outline), transform))
+        Some((self.parts.iter().map(Part::outline), transform))
     }
 
     pub(super) fn tiling(&self) -> Option<&Tiling> {
@@ -106,11 +135,13 @@ impl Record {
                 && extent.outline.is_closed()
                 && !extent.encloses(index, eye)
         };
-        self.placement.is_none_or(|placement| filter.admits(&placement.surface))
+        self.space == filter.space()
+            && self.placement.is_none_or(|it| filter.admits(it.surface.owner, it.surface.layers))
             && !self.parts.first().is_some_and(shuts_out)
     }
 
-    /// Whether it is a filled shape, and not terrain, that holds a point in world space.
+    /// Whether it is a filled shape, and not terrain, that holds a point in world space. `index` is
+    /// that of its own space.
     pub fn encloses(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
         self.source.is_some_and(|source| !source.is_terrain)
             && self.parts.iter().any(|part| part.encloses(index, point))
@@ -136,8 +167,10 @@ pub(crate) struct Registry {
     pub(super) awaited: EntityHashMap<Instant>,
     /// Occluders to place again, whether or not they have moved.
     pub(super) touched: Vec<Entity>,
-    /// Shapes to take out of the index.
-    pub(super) dropped: Vec<ShapeId>,
+    /// Shapes to take out of the index of each space.
+    pub(super) dropped: Vec<(SightSpace, ShapeId)>,
+    /// Whether any occluder has been placed by another entity.
+    pub(super) has_borrowed_places: bool,
 }
 
 impl Registry {
@@ -171,7 +204,7 @@ impl Registry {
         }
         let slot = &mut record.parts[part];
         if slot.outline != outline {
-            (slot.outline, slot.oriented) = (outline, None);
+            slot.outline = outline;
             record.fresh_parts.push(part as u32);
             self.touched.push(entity);
         }
@@ -188,13 +221,14 @@ impl Registry {
     pub(super) fn withdraw(&mut self, entity: Entity) {
         self.keep_parts(entity, 0);
         if let Some(record) = self.records.get_mut(&entity) {
-            record.placed_by = None;
+            record.placer = Placer::Itself;
         }
     }
 
-    pub(super) fn place_by(&mut self, entity: Entity, other: Entity) {
+    pub(super) fn set_placer(&mut self, entity: Entity, placer: Placer) {
         if let Some(record) = self.records.get_mut(&entity) {
-            record.placed_by = Some(other);
+            record.placer = placer;
+            self.has_borrowed_places |= matches!(placer, Placer::Other(_));
             self.touched.push(entity);
         }
     }
@@ -207,7 +241,8 @@ impl Registry {
             self.touched.push(entity);
         }
         if record.parts.len() > count {
-            self.dropped.extend(record.parts.drain(count..).filter_map(|part| part.placed));
+            let shapes = record.parts.drain(count..).filter_map(|part| part.placed);
+            self.dropped.extend(shapes.map(|shape| (record.space, shape)));
             record.fresh_parts.retain(|part| (*part as usize) < count);
         }
     }

@@ -1,18 +1,103 @@
-//! The world's wall index, and a note of where it has changed.
+//! The wall index of each space, and a note of where it has changed.
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 
-use crate::geometry::{Bvh, IndexEdit, Outline, Region, ShapeId, Surface, WallIndex};
+use crate::{
+    geometry::{Bvh, IndexEdit, MAX_COORDINATE, Outline, Region, ShapeId, Surface, WallIndex},
+    space::SightSpace,
+};
+
+/// Shuts every gap between two walls that is up to this many world units wide. It is for levels
+/// whose walls were drawn by hand, and so do not quite meet. Zero by default.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_visibility_2d::prelude::*;
+/// App::new().add_plugins(VisibilityPlugin).insert_resource(ShutGaps(3.));
+/// ```
+///
+/// No wall is moved or grown. A gap gets a thin wall of its own where it is narrowest, which belongs
+/// to one of the two occluders, and blocks whoever is blocked by both. So it comes and goes with a
+/// door, and it holds for regions, lines, rays, light and fog alike.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Resource, Default, Clone)]
+#[type_path = "bevy_visibility_2d"]
+pub struct ShutGaps(pub f32);
 
 #[derive(Resource, Default)]
 pub(crate) struct Walls {
+    /// Those of space zero, which most games never leave.
+    usual: SpaceWalls,
+    others: HashMap<SightSpace, SpaceWalls>,
+    /// Stands in for each space that has no walls.
+    none: SpaceWalls,
+    gap_width: f32,
+}
+
+/// The walls of one space.
+#[derive(Default)]
+pub(crate) struct SpaceWalls {
     pub index: WallIndex<Entity>,
     pub changes: Changes,
 }
 
 impl Walls {
-    pub(super) fn edit(&mut self) -> WallsEdit<'_> {
-        WallsEdit { index: self.index.edit(), changes: &mut self.changes.boxes }
+    #[inline]
+    pub fn of(&self, space: SightSpace) -> &SpaceWalls {
+        if space.0 == 0 { &self.usual } else { self.others.get(&space).unwrap_or(&self.none) }
+    }
+
+    /// The spaces that have walls, and space zero.
+    #[cfg(feature = "render")]
+    pub fn iter(&self) -> impl Iterator<Item = (SightSpace, &SpaceWalls)> {
+        let others = self.others.iter().map(|(space, walls)| (*space, walls));
+        others.chain([(SightSpace(0), &self.usual)])
+    }
+
+    /// The spaces that have walls, and space zero.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (SightSpace, &mut SpaceWalls)> {
+        let others = self.others.iter_mut().map(|(space, walls)| (*space, walls));
+        others.chain([(SightSpace(0), &mut self.usual)])
+    }
+
+    /// Forgets the changes so far, and each space that has no walls left.
+    pub fn next_generation(&mut self) {
+        self.others.retain(|_, walls| !walls.index.is_empty());
+        self.iter_mut().for_each(|(_, walls)| walls.changes.next_generation());
+        self.none.changes.next_generation();
+    }
+
+    pub(super) fn edit(&mut self, space: SightSpace) -> WallsEdit<'_> {
+        let new = || SpaceWalls {
+            changes: Changes { generation: self.none.changes.generation, ..default() },
+            ..default()
+        };
+        let walls = if space.0 == 0 {
+            &mut self.usual
+        } else {
+            self.others.entry(space).or_insert_with(new)
+        };
+        let mut index = walls.index.edit();
+        index.shut_gaps(self.gap_width);
+        WallsEdit { index, changes: &mut walls.changes.boxes }
+    }
+
+    pub(super) fn shut_gaps(&mut self, ShutGaps(width): ShutGaps) {
+        let is_usable = (0.0..=MAX_COORDINATE).contains(&width);
+        if !is_usable {
+            warn_once!(
+                "`ShutGaps({width})` shuts no gaps; give it a finite width of zero or more."
+            );
+        }
+        let width = if is_usable { width } else { 0.0 };
+        if core::mem::replace(&mut self.gap_width, width) != width {
+            for (_, SpaceWalls { index, changes }) in self.iter_mut() {
+                index.edit().shut_gaps(width);
+                changes
+                    .boxes
+                    .push(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(MAX_COORDINATE)));
+            }
+        }
     }
 }
 
@@ -91,7 +176,7 @@ impl Changes {
         !self.boxes.is_empty() && bvh().any(region.bounds(), |_, area| region.may_touch(area))
     }
 
-    pub fn next_generation(&mut self) {
+    fn next_generation(&mut self) {
         self.boxes.clear();
         self.bvh.take();
         self.generation += 1;

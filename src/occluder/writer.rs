@@ -2,13 +2,13 @@
 
 use core::{marker::PhantomData, time::Duration};
 
-use bevy::{ecs::system::SystemParam, platform::time::Instant, prelude::*};
+use bevy::{ecs::system::SystemParam, math::Affine2, platform::time::Instant, prelude::*};
 
 use super::{
     components::Occluder,
     grid::OccluderGrid,
     rank::Source,
-    registry::{Content, Registry},
+    registry::{Content, Placer, Registry},
 };
 use crate::geometry::Outline;
 
@@ -145,7 +145,14 @@ impl<C: Component> OccluderWriter<'_, '_, C> {
     /// Places an occluder by another entity's transform, until it is withdrawn. Call it again
     /// whenever that entity moves.
     pub fn place_by(&mut self, entity: Entity, other: Entity) {
-        self.registry_for(entity).into_iter().for_each(|registry| registry.place_by(entity, other));
+        self.set_placer(entity, Placer::Other(other));
+    }
+
+    /// Places an occluder by a transform in the [plane](crate::SightPlane), in place of its own,
+    /// until it is withdrawn. It suits outlines that are scaled already, as a physics engine's are.
+    /// Call it again whenever the occluder moves.
+    pub fn place_at(&mut self, entity: Entity, transform: Affine2) {
+        self.set_placer(entity, Placer::Given(transform));
     }
 
     /// Logs "Occluder so-and-so" and then `explanation`, once for each occluder.
@@ -153,6 +160,10 @@ impl<C: Component> OccluderWriter<'_, '_, C> {
         if let Some(registry) = self.registry_for(entity) {
             registry.warn(entity, explanation);
         }
+    }
+
+    fn set_placer(&mut self, entity: Entity, placer: Placer) {
+        self.registry_for(entity).into_iter().for_each(|it| it.set_placer(entity, placer));
     }
 
     fn registry_for(&mut self, entity: Entity) -> Option<&mut Registry> {

@@ -4,12 +4,15 @@ use bevy::{color::palettes::tailwind, prelude::*};
 
 use super::horizon::Cameras;
 use crate::{
+    geometry::{box_round, boxes_meet},
     occluder::{Registry, Walls},
+    plane::SightPlane,
     schedule::SightSystems,
     viewer::VisibleRegion,
 };
 
 /// Draws the plugin's walls and cones, and labels each occluder with the source of its geometry.
+/// Walls that [shut gaps](crate::ShutGaps) are white. It draws each space that an active camera is in.
 /// [`SightGizmos`] turns the parts on and off.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SightGizmosPlugin;
@@ -17,7 +20,10 @@ pub struct SightGizmosPlugin;
 impl Plugin for SightGizmosPlugin {
     fn build(&self, app: &mut App) {
         let systems = (draw_walls, draw_cones).chain().in_set(SightSystems::Draw);
-        app.init_gizmo_group::<SightGizmos>().add_systems(PostUpdate, systems.ambiguous_with_all());
+        // In a 3D game the walls lie on the ground inside their meshes, which must not hide them.
+        let config = GizmoConfig { depth_bias: -1.0, ..default() };
+        app.insert_gizmo_config(SightGizmos::default(), config)
+            .add_systems(PostUpdate, systems.ambiguous_with_all());
     }
 }
 
@@ -61,28 +67,38 @@ fn draw_walls(
     if !gizmos.config.enabled {
         return;
     }
-    let screen = cameras.areas().fold(Rect::EMPTY, |all, area| all.union(area));
-    let mut labels = Vec::new();
-    for (record, source, name) in registry.iter() {
-        let color = Color::hsl((f32::from(source) * 137.5 + 150.0) % 360.0, 0.9, 0.6);
-        let mut shown = Rect::EMPTY;
-        for wall in record.shapes().flat_map(|shape| walls.index.segments(shape)) {
-            let extent = Rect::from_corners(wall.point1(), wall.point2());
-            if extent.min.cmple(screen.max).all() && extent.max.cmpge(screen.min).all() {
-                shown = shown.union(extent);
-                if gizmos.config_ext.walls {
-                    gizmos.line_2d(wall.point1(), wall.point2(), color);
-                }
+    let (plane, mut labels) = (*cameras.plane, Vec::new());
+    for (space, walls) in walls.iter() {
+        let screen = cameras.areas(space).fold(Rect::EMPTY, |all, area| all.union(area));
+        if screen == Rect::EMPTY {
+            continue;
+        }
+        // Draws a wall if it is on screen, and returns its box.
+        let mut draw = |wall: Segment2d, color: Color| {
+            let extent = Some(box_round(wall.vertices)).filter(|it| boxes_meet(*it, screen))?;
+            if gizmos.config_ext.walls {
+                let [start, end] = wall.vertices.map(|end| plane.lift(end, 0.0));
+                gizmos.line(start, end, color);
             }
+            Some(extent)
+        };
+        for (record, source, name) in registry.iter().filter(|(record, ..)| record.space == space) {
+            let color = Color::hsl((f32::from(source) * 137.5 + 150.0) % 360.0, 0.9, 0.6);
+            let segments = record.shapes().flat_map(|shape| walls.index.segments(shape));
+            let shown = segments.filter_map(|wall| draw(wall, color)).reduce(|a, b| a.union(b));
+            labels.extend(shown.map(|shown| (shown, screen.height() / 70.0, name, color)));
         }
-        if shown != Rect::EMPTY {
-            labels.push((vec2(shown.center().x, shown.max.y), name, color));
-        }
+        walls.index.bridges().for_each(|bridge| _ = draw(bridge, Color::WHITE));
     }
     if gizmos.config_ext.sources && labels.len() <= MAX_LABELS {
-        let size = screen.height() / 70.0;
-        for (top, name, color) in labels {
-            gizmos.text_2d(top + Vec2::Y * size, name, size, Vec2::ZERO, color);
+        for (shown, size, name, color) in labels {
+            // On the ground, a label reads from the side of +Z.
+            let (top, lie) = match plane {
+                SightPlane::Xy => (shown.max.y + size, Quat::IDENTITY),
+                SightPlane::Xz => (shown.min.y - size, Quat::from_rotation_arc(Vec3::Z, Vec3::Y)),
+            };
+            let place = Isometry3d::new(plane.lift(shown.center().with_y(top), 0.0), lie);
+            gizmos.text(place, name, size, Vec2::ZERO, color);
         }
     }
 }
@@ -91,11 +107,12 @@ fn draw_cones(mut gizmos: Gizmos<SightGizmos>, regions: Query<&VisibleRegion>, c
     if !gizmos.config.enabled || !gizmos.config_ext.cones {
         return;
     }
-    for region in &regions {
-        let (eye, horizon) = (region.eye(), cameras.horizon(region.eye()));
+    for region in regions.iter().filter(|region| cameras.areas(region.space()).next().is_some()) {
+        let (eye, horizon) = (region.eye(), cameras.horizon(region.space(), region.eye()));
         for cone in region.cones() {
-            let rim = cone.rim(0.1, horizon).map(|offset| eye + offset);
-            gizmos.lineloop_2d(rim.chain([eye]), tailwind::AMBER_300.with_alpha(0.15));
+            let corners = cone.rim(0.1, horizon).map(|offset| eye + offset).chain([eye]);
+            let corners = corners.map(|corner| cameras.plane.lift(corner, 0.0));
+            gizmos.lineloop(corners, tailwind::AMBER_300.with_alpha(0.15));
         }
     }
 }

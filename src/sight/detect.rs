@@ -15,10 +15,11 @@ use super::{
     marks::{Kin, Mark, Marks, SecondLook},
 };
 use crate::{
-    geometry::WallIndex,
     hierarchy::{Hierarchy, Relatives},
     light::{HasLightPlugin, NeedsLight, SightLight},
     occluder::Walls,
+    plane::SightPlane,
+    space::Spaces,
     viewer::{Bodies, Viewer, VisibleRegion},
 };
 
@@ -63,7 +64,7 @@ pub(super) struct Scratch {
 }
 
 pub(super) fn find_targets(
-    walls: Res<Walls>,
+    (plane, spaces): (Res<SightPlane>, Spaces),
     bodies: Bodies,
     eyes: Query<Eye>,
     mut targets: Query<(Entity, &SightTarget, &GlobalTransform, Kin, &mut InViewOf)>,
@@ -77,12 +78,12 @@ pub(super) fn find_targets(
     marks.clear();
     let mut lists = Vec::with_capacity(targets.iter().len());
     for (entity, target, transform, kin, list) in &mut targets {
-        marks.add(entity, target, transform, kin, &walls.index, &bodies);
+        marks.add(entity, target, (spaces.of(entity), plane.flatten(transform)), kin, &bodies);
         lists.push(list.into_inner());
     }
     marks.finish(eyes.iter().len());
     let mut search =
-        Search { index: &walls.index, eyes: &eyes, marks: &marks, lists, scratch: &mut scratch };
+        Search { walls: &bodies.walls, eyes: &eyes, marks: &marks, lists, scratch: &mut scratch };
 
     let is_light_needed =
         light_plugin.is_some() && eyes.iter().any(|eye| eye.needs_light.is_some());
@@ -98,7 +99,7 @@ pub(super) fn find_targets(
 }
 
 struct Search<'a, 'w, 's> {
-    index: &'a WallIndex<Entity>,
+    walls: &'a Walls,
     eyes: &'a Query<'w, 's, Eye>,
     marks: &'a Marks,
     /// One list for each target, in the order of `marks.list`.
@@ -114,13 +115,14 @@ impl Search<'_, '_, '_> {
         takes_part: impl Fn(&EyeItem) -> bool + Sync,
         wants: impl Fn(&EyeItem, usize) -> bool + Sync,
     ) {
-        let Self { index, eyes, marks, lists, scratch } = self;
+        let Self { walls, eyes, marks, lists, scratch } = self;
         eyes.par_iter().batching_strategy(BatchingStrategy::new().min_batch_size(4)).for_each_init(
             || scratch.borrow_local_mut(),
             |scratch, eye| {
                 if !takes_part(&eye) {
                     return;
                 }
+                let index = &walls.of(eye.region.space()).index;
                 marks.for_each_near(eye.region, |mark_index| {
                     if wants(&eye, mark_index)
                         && marks.is_in(

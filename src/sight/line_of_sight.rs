@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 
 use super::cells::cells_in_view;
 use crate::{
-    geometry::{Filter, RayHit, Region, Sweeper, View, WallSegment},
-    occluder::Walls,
-    plane::Planar,
+    geometry::{Filter, RayHit, Region, Sweeper, View, WallIndex, WallSegment},
+    plane::SightPlane,
+    space::{SightSpace, Spaces},
     viewer::Bodies,
 };
 
-/// Chooses the occluders that block a question to [`LineOfSight`], by layers and by `Entity`.
+/// Chooses the occluders that block a question to [`LineOfSight`], by layers, by `Entity` and by
+/// [`SightSpace`].
 pub type SightFilter<'a> = Filter<'a, Entity>;
 
 /// Answers single questions about sight, among the walls as of the plugin's last run.
@@ -34,7 +35,8 @@ pub type SightFilter<'a> = Filter<'a, Entity>;
 /// but never between walls that touch.
 #[derive(SystemParam)]
 pub struct LineOfSight<'w, 's> {
-    walls: Res<'w, Walls>,
+    plane: Res<'w, SightPlane>,
+    spaces: Spaces<'w, 's>,
     bodies: Bodies<'w, 's>,
     transforms: Query<'w, 's, &'static GlobalTransform>,
     sweepers: Local<'s, Parallel<Sweeper<Entity>>>,
@@ -52,11 +54,12 @@ impl LineOfSight<'_, '_> {
 
     /// As [`is_clear`](Self::is_clear), among the walls that `filter` chooses.
     pub fn is_clear_with(&self, from: Vec2, to: Vec2, filter: SightFilter) -> bool {
-        self.walls.index.is_clear(from, to, filter)
+        self.index(filter).is_clear(from, to, filter)
     }
 
     /// Whether nothing is in the way from one entity's position to another's, the body of neither
-    /// counting. It is false if either has no `GlobalTransform`.
+    /// counting. It is asked in their own space, and is false if they are in different ones, or if
+    /// either has no `GlobalTransform`.
     pub fn is_clear_between(&self, from: Entity, to: Entity) -> bool {
         self.is_clear_between_with(from, to, default())
     }
@@ -64,12 +67,13 @@ impl LineOfSight<'_, '_> {
     /// As [`is_clear_between`](Self::is_clear_between), among the walls that `filter` chooses.
     pub fn is_clear_between_with(&self, from: Entity, to: Entity, filter: SightFilter) -> bool {
         let Ok(transforms) = self.transforms.get_many([from, to]) else { return false };
-        let [start, end] = transforms.map(Planar::position);
+        let [start, end] = transforms.map(|transform| self.plane.position(transform));
+        let space = self.space_of(from);
         let mut ignored = SmallVec::<[Entity; 8]>::from_iter(filter.ignored());
-        self.bodies.collect(&self.walls.index, from, start, &mut ignored);
-        self.bodies.collect(&self.walls.index, to, end, &mut ignored);
-        let joined = SightFilter::default().with_layers(filter.layers()).with_ignored(&ignored);
-        self.is_clear_with(start, end, joined)
+        self.bodies.collect(from, space, start, &mut ignored);
+        self.bodies.collect(to, space, end, &mut ignored);
+        space == self.space_of(to)
+            && self.is_clear_with(start, end, filter.ignoring_only(&ignored).with_space(space))
     }
 
     /// The first wall that stops a ray within `max_distance`, which may be infinite. There is one
@@ -87,7 +91,7 @@ impl LineOfSight<'_, '_> {
         max_distance: f32,
         filter: SightFilter,
     ) -> Option<RayHit<Entity>> {
-        self.walls.index.cast_ray(ray, max_distance, filter)
+        self.index(filter).cast_ray(ray, max_distance, filter)
     }
 
     /// All that is seen from a point within a range, which may be infinite: the reach of an
@@ -99,7 +103,7 @@ impl LineOfSight<'_, '_> {
     /// As [`region`](Self::region), for any view and among the walls that `filter` chooses.
     pub fn region_with(&self, view: &View, filter: SightFilter) -> Region<Entity> {
         let mut region = Region::default();
-        self.sweepers.scope(|sweeper| sweeper.sweep(&self.walls.index, view, filter, &mut region));
+        self.sweepers.scope(|sweeper| sweeper.sweep(self.index(filter), view, filter, &mut region));
         region
     }
 
@@ -111,17 +115,29 @@ impl LineOfSight<'_, '_> {
 
     /// As [`walls_in`](Self::walls_in), among the walls that `filter` chooses.
     pub fn walls_in_with(&self, area: Rect, filter: SightFilter) -> Vec<WallSegment<Entity>> {
-        self.walls.index.walls_in(area, filter)
+        self.index(filter).walls_in(area, filter)
     }
 
     /// The cells of a grid that a region sees, row by row, as a roguelike draws them: floor of
     /// which any part is seen, the wall cells that end its sight, and the corners of rooms.
     ///
     /// `grid` is an occluder with an [`OccluderGrid`](crate::OccluderGrid) or a square tile map.
-    /// For any other entity the list is empty.
+    /// For any other entity, or one in another space, the list is empty.
     pub fn cells_in_view(&self, region: &Region<Entity>, grid: Entity) -> Vec<UVec2> {
-        let placed = self.bodies.registry.get(grid).and_then(|record| record.cells());
-        placed
+        let record =
+            self.bodies.registry.get(grid).filter(|it| it.space == region.filter().space());
+        record
+            .and_then(|record| record.cells())
             .map_or_else(Vec::new, |(cells, to_world)| cells_in_view(region, grid, cells, to_world))
+    }
+
+    /// The space that an entity is in: its own, or that of its nearest ancestor that has one.
+    pub fn space_of(&self, entity: Entity) -> SightSpace {
+        self.spaces.of(entity)
+    }
+
+    #[inline]
+    fn index(&self, filter: SightFilter) -> &WallIndex<Entity> {
+        &self.bodies.walls.of(filter.space()).index
     }
 }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use bevy::prelude::*;
+use bevy::{math::Affine2, platform::collections::HashMap, prelude::*};
 
 use super::{
     SightTarget,
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     geometry::{Bvh, MAX_COORDINATE, Region, Screens, Sweeper, WallIndex, boxes_meet},
     occluder::Occluder,
-    plane::Planar,
+    space::SightSpace,
     viewer::Bodies,
 };
 
@@ -21,12 +21,18 @@ const FEW_VIEWERS: usize = 32;
 #[derive(Default)]
 pub(super) struct Marks {
     pub list: Vec<Mark>,
-    /// A box round each target and its body. The body counts, since a region may stop at it, short
-    /// of the target.
-    boxes: Vec<Rect>,
-    bvh: Option<Bvh>,
+    spaces: HashMap<SightSpace, Crowd>,
     outlines: Outlines,
     bodies: Vec<Entity>,
+}
+
+/// The targets of one space.
+#[derive(Default)]
+struct Crowd {
+    /// Each one's index in the list, and a box round it and its body. The body counts, since a region
+    /// may stop at it, short of the target.
+    boxes: Vec<(usize, Rect)>,
+    bvh: Option<Bvh>,
 }
 
 pub(super) struct Mark {
@@ -46,7 +52,7 @@ pub(super) type Kin = (Has<Occluder>, Has<ChildOf>, Has<Children>);
 impl Marks {
     pub fn clear(&mut self) {
         self.list.clear();
-        self.boxes.clear();
+        self.spaces.retain(|_, crowd| crowd.boxes.drain(..).len() > 0);
         self.outlines.clear();
         self.bodies.clear();
     }
@@ -55,20 +61,19 @@ impl Marks {
         &mut self,
         entity: Entity,
         target: &SightTarget,
-        transform: &GlobalTransform,
+        (space, to_world): (SightSpace, Affine2),
         kin @ (_, has_parent, _): (bool, bool, bool),
-        index: &WallIndex<Entity>,
         bodies: &Bodies,
     ) {
-        let (to_world, origin) = (transform.planar(), transform.position());
+        let origin = to_world.translation;
         let figure =
             Figure::new(entity, target.shape, to_world, &bodies.registry, &mut self.outlines);
         let (area, start) = (figure.bounds(&self.outlines), self.bodies.len());
         if kin != (false, false, false) {
-            bodies.collect(index, entity, origin, &mut self.bodies);
+            bodies.collect(entity, space, origin, &mut self.bodies);
         }
         let body = start..self.bodies.len();
-        let with_part = |all: Rect, part: &Entity| all.union(bodies.bounds(index, *part));
+        let with_part = |all: Rect, part: &Entity| all.union(bodies.bounds(*part));
         let Rect { min, max } = self.bodies[body.clone()].iter().fold(area, with_part);
         // A box that is not finite would spoil those above it in the BVH.
         let finite = |corner: Vec2| {
@@ -76,7 +81,8 @@ impl Marks {
                 if part.is_nan() { 0.0 } else { part.clamp(-MAX_COORDINATE, MAX_COORDINATE) }
             })
         };
-        self.boxes.push(Rect { min: finite(min), max: finite(max) });
+        let boxes = &mut self.spaces.entry(space).or_default().boxes;
+        boxes.push((self.list.len(), Rect { min: finite(min), max: finite(max) }));
         self.list.push(Mark {
             entity,
             layers: target.layers,
@@ -90,25 +96,26 @@ impl Marks {
 
     /// Gets ready to be searched by so many viewers.
     pub fn finish(&mut self, viewers: usize) {
-        self.bvh = (viewers > FEW_VIEWERS).then(|| self.boxes.iter().copied().collect());
+        let is_worth_it = viewers > FEW_VIEWERS * self.spaces.len();
+        for Crowd { boxes, bvh } in self.spaces.values_mut() {
+            *bvh = is_worth_it.then(|| boxes.iter().map(|(_, area)| *area).collect());
+        }
     }
 
     /// Visits the indices of the targets whose boxes reach into a region's, and into its range.
     pub fn for_each_near(&self, region: &Region<Entity>, mut visit: impl FnMut(usize)) {
+        let Some(Crowd { boxes, bvh }) = self.spaces.get(&region.filter().space()) else { return };
         let (bounds, eye) = (region.reach(), region.eye());
         let range = f64::from(region.view().farthest());
-        let mut check = |index: u32, area: Rect| {
+        let mut check = |(index, area): (usize, Rect)| {
             let nearest = eye.max(area.min).min(area.max).as_dvec2();
             if nearest.distance_squared(eye.as_dvec2()) <= range * range {
-                visit(index as usize);
+                visit(index);
             }
         };
-        match &self.bvh {
-            Some(bvh) => bvh.for_each(bounds, check),
-            None => (0..)
-                .zip(&self.boxes)
-                .filter(|(_, area)| boxes_meet(**area, bounds))
-                .for_each(|(index, area)| check(index, *area)),
+        match bvh {
+            Some(bvh) => bvh.for_each(bounds, |at, _| check(boxes[at as usize])),
+            None => boxes.iter().copied().filter(|it| boxes_meet(it.1, bounds)).for_each(check),
         }
     }
 

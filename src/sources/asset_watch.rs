@@ -2,6 +2,8 @@
 //!
 //! Asset events last two frames, and a source may not run for longer than that.
 
+use core::marker::PhantomData;
+
 use bevy::{asset::AssetEventSystems, platform::collections::HashSet, prelude::*};
 
 use crate::{geometry::Outline, occluder::OccluderWriter};
@@ -37,8 +39,9 @@ impl Absence {
     }
 }
 
+/// Watches assets of the type `A` for the source of the component `C`.
 #[derive(Resource)]
-pub(super) struct AssetWatch<A: Asset> {
+pub(super) struct AssetWatch<A: Asset, C: Component> {
     /// The assets that occluders have been read from.
     read: HashSet<AssetId<A>>,
     changed: HashSet<AssetId<A>>,
@@ -46,6 +49,7 @@ pub(super) struct AssetWatch<A: Asset> {
     known: HashSet<AssetId<A>>,
     /// The known assets that were asked for and missing in this run. Only these stay known.
     missed: HashSet<AssetId<A>>,
+    source: PhantomData<C>,
 }
 
 /// Why an asset that has never been there is not.
@@ -54,13 +58,14 @@ pub(super) fn absence<A: Asset>(server: Option<&AssetServer>, id: AssetId<A>) ->
     if has_failed { Absence::Failed } else { Absence::Loading }
 }
 
-impl<A: Asset> AssetWatch<A> {
+impl<A: Asset, C: Component> AssetWatch<A, C> {
     pub fn plugin(app: &mut App) {
         let notice = Self::notice
             .after(AssetEventSystems)
             .run_if(resource_exists::<Messages<AssetEvent<A>>>);
         let [read, changed, known, missed] = default();
-        app.insert_resource(Self { read, changed, known, missed }).add_systems(PostUpdate, notice);
+        app.insert_resource(Self { read, changed, known, missed, source: PhantomData })
+            .add_systems(PostUpdate, notice);
     }
 
     /// Gets an asset, and watches it from now on.

@@ -3,11 +3,15 @@
 use bevy::{math::DVec2, prelude::*};
 use bevy_prototype_lyon::prelude::{
     Shape,
-    tess::{math::Point, path::Event},
+    tess::{
+        BuffersBuilder, FillOptions, FillRule, FillTessellator, FillVertex, VertexBuffers,
+        math::{Point, point},
+        path::{Event, Path, Polygon},
+    },
 };
 
 use crate::{
-    geometry::{Fill, Outline},
+    geometry::{Fill, Outline, Solids, box_round, is_usable},
     occluder::{AddOccluderSource, OccluderSource, OccluderWriter, SourceRank},
 };
 
@@ -21,7 +25,13 @@ pub(super) fn plugin(app: &mut App) {
 
 fn read(mut writer: OccluderWriter<Shape>, shapes: Query<(Entity, &Shape)>) {
     for (entity, shape) in shapes.iter_many(writer.due()) {
-        writer.submit(entity, [outline(shape)]);
+        let outline = outline(shape);
+        match shape.fill.map(|fill| fill.options.fill_rule) {
+            Some(FillRule::NonZero) => {
+                writer.submit(entity, [non_zero(&outline).unwrap_or(outline)])
+            }
+            _ => writer.submit(entity, [outline]),
+        }
     }
 }
 
@@ -39,6 +49,31 @@ fn outline(shape: &Shape) -> Outline {
         }
     }
     outline
+}
+
+/// The edge of all that an outline's paths wind round, as lyon would fill it.
+fn non_zero(outline: &Outline) -> Option<Outline> {
+    if !outline.points().iter().all(|point| is_usable(*point)) {
+        return None;
+    }
+    let mut paths = Path::builder();
+    for path in outline.paths() {
+        let points: Vec<_> = path.iter().map(|corner| point(corner.x, corner.y)).collect();
+        paths.add_polygon(Polygon { points: &points, closed: true });
+    }
+    // The curves are flat already, so this only says how near to an edge a corner is on it.
+    let size = box_round(outline.points().iter().copied()).size().max_element();
+    let options = FillOptions::non_zero().with_tolerance(size * f32::EPSILON);
+    let mut mesh = VertexBuffers::<Vec2, u32>::new();
+    let mut builder =
+        BuffersBuilder::new(&mut mesh, |vertex: FillVertex| vertex.position().to_array().into());
+    FillTessellator::new().tessellate_path(&paths.build(), &options, &mut builder).ok()?;
+
+    let mut solids = Solids::default();
+    for triangle in mesh.indices.as_chunks::<3>().0 {
+        solids.add(&triangle.map(|index| mesh.vertices[index as usize]));
+    }
+    Some(solids.boundary())
 }
 
 /// Adds the points of a Bézier curve after its first, at even steps. Wang's formula says how many.

@@ -20,6 +20,9 @@ mod tilemap_chunk;
 
 use bevy::prelude::*;
 
+#[cfg(feature = "bevy_ecs_tilemap")]
+pub use self::ecs_tilemap::SolidTile;
+
 /// Grids and tile maps share a rank, so their order here is the order in which they win.
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((shape::plugin, grid::plugin));

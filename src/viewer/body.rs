@@ -3,35 +3,39 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::{
-    geometry::WallIndex,
     hierarchy::{Hierarchy, Relatives},
-    occluder::Registry,
+    occluder::{Registry, Walls},
+    space::SightSpace,
 };
 
 #[derive(SystemParam)]
 pub(crate) struct Bodies<'w, 's> {
     pub registry: Res<'w, Registry>,
+    pub walls: Res<'w, Walls>,
     pub relatives: Relatives<'w, 's>,
 }
 
 impl Bodies<'_, '_> {
     /// A box in world space round an occluder.
-    pub fn bounds(&self, index: &WallIndex<Entity>, entity: Entity) -> Rect {
-        let shapes = self.registry.get(entity).into_iter().flat_map(|record| record.shapes());
-        shapes.fold(Rect::EMPTY, |all, shape| all.union(index.bounds(shape)))
+    pub fn bounds(&self, entity: Entity) -> Rect {
+        self.registry.get(entity).map_or(Rect::EMPTY, |record| {
+            let index = &self.walls.of(record.space).index;
+            record.shapes().fold(Rect::EMPTY, |all, shape| all.union(index.bounds(shape)))
+        })
     }
 
     /// Adds to `body` the entity's own occluder, and each filled shape of an ancestor or a
-    /// descendant that holds `point`.
+    /// descendant that holds a point of a space.
     pub fn collect(
         &self,
-        index: &WallIndex<Entity>,
         entity: Entity,
+        space: SightSpace,
         point: Vec2,
         body: &mut impl Extend<Entity>,
     ) {
         let holds_point = |relative: &Entity| {
-            self.registry.get(*relative).is_some_and(|record| record.encloses(index, point))
+            let record = self.registry.get(*relative).filter(|record| record.space == space);
+            record.is_some_and(|record| record.encloses(&self.walls.of(space).index, point))
         };
         body.extend(self.registry.get(entity).map(|_| entity));
         body.extend(self.relatives.lineage(entity).skip(1).filter(holds_point));

@@ -5,7 +5,7 @@ use bevy::{ecs::query::QueryData, prelude::*, utils::Parallel};
 use super::VisibleRegion;
 use crate::{
     geometry::{Region, Sweeper},
-    occluder::{NextCheck, Walls},
+    occluder::{NextCheck, SpaceWalls, Walls},
 };
 
 /// On a light or a fog viewer, lets it reach this many world units into the filled shape that
@@ -58,8 +58,8 @@ pub(super) fn penetrate_solids(
     mut viewers: Query<(Ref<VisibleRegion>, &WallDepth, &mut Penetrated)>,
     sweepers: Local<Parallel<Sweeper<Entity>>>,
 ) {
-    let Walls { index, changes } = &*walls;
     viewers.par_iter_mut().for_each(|(seen, &WallDepth(depth), mut penetrated)| {
+        let SpaceWalls { index, changes } = walls.of(seen.space());
         let Penetrated { region, depth: old_depth, next_check } =
             penetrated.bypass_change_detection();
         let has_new_inputs = core::mem::replace(old_depth, depth) != depth || seen.is_changed();

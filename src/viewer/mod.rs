@@ -17,14 +17,14 @@ use bevy::prelude::*;
 pub(crate) use self::depth::LitRegionItem;
 pub(crate) use self::{body::Bodies, depth::LitRegion, fade::Fade};
 pub use self::{depth::WallDepth, hold::HoldSight, region::VisibleRegion};
-use crate::{geometry::View, late_transforms::catch_up, plane::Planar, schedule::Stage};
+use crate::{geometry::View, late_transforms::catch_up, plane::SightPlane, schedule::Stage};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Viewer>()
         .register_type::<VisibleRegion>()
         .register_type::<WallDepth>()
         .register_type::<HoldSight>()
-        .init_resource::<triangulation::TriangulationPolicy>()
+        .init_resource::<triangulation::Policies>()
         .add_observer(region::clear_on_removal)
         .add_systems(
             Stage::Sweep,
@@ -65,7 +65,8 @@ pub(crate) fn plugin(app: &mut App) {
 pub struct Viewer {
     /// How far it sees, in world units, whatever the entity's scale. Infinite by default.
     pub range: f32,
-    /// The whole opening in radians, about local +X. From [`TAU`], the default, it sees all round.
+    /// The whole opening in radians, about local +X, or about `forward` on the
+    /// [ground](SightPlane::Xz). From [`TAU`], the default, it sees all round.
     pub field_of_view: f32,
     /// A box in world space at whose edges sight stops. From outside it, nothing is seen.
     pub bounds: Option<Rect>,
@@ -124,10 +125,11 @@ impl Viewer {
         Self { target_layers, ..self }
     }
 
-    fn view(&self, transform: &GlobalTransform) -> View {
+    fn view(&self, plane: SightPlane, transform: &GlobalTransform) -> View {
         let Self { range, field_of_view, bounds, .. } = *self;
-        let view = View { range, field_of_view, bounds, ..View::from_point(transform.position()) };
+        let view =
+            View { range, field_of_view, bounds, ..View::from_point(plane.position(transform)) };
         // Turning is no change to a viewer that sees all round.
-        if view.is_all_round() { view } else { View { facing: transform.planar().x_axis, ..view } }
+        if view.is_all_round() { view } else { View { facing: plane.facing(transform), ..view } }
     }
 }

@@ -5,7 +5,7 @@ use core::ops::Deref;
 use bevy::prelude::*;
 
 use super::Viewer;
-use crate::{geometry::Region, occluder::NextCheck};
+use crate::{geometry::Region, occluder::NextCheck, space::SightSpace};
 
 /// What a [`Viewer`] sees. It dereferences to a [`Region`], which has
 /// [`contains`](Region::contains), [`area`](Region::area), the [`outline`](Region::outline) and
@@ -46,6 +46,11 @@ impl VisibleRegion {
     /// [`HoldSight`](crate::HoldSight). The region is then the last that it had.
     pub fn is_held(&self) -> bool {
         self.state.is_held
+    }
+
+    /// The space that it was swept in.
+    pub fn space(&self) -> SightSpace {
+        self.region.filter().space()
     }
 }
 

@@ -1,19 +1,23 @@
 //! The system that sweeps viewers, in parallel.
 
-use bevy::{ecs::batching::BatchingStrategy, prelude::*, utils::Parallel};
+use bevy::{
+    ecs::batching::BatchingStrategy, platform::collections::HashMap, prelude::*, utils::Parallel,
+};
 
 use super::{
     Viewer, VisibleRegion,
     body::Bodies,
     hold::Holds,
     mistake::Mistake,
-    triangulation::{Demand, TriangulationPolicy},
+    triangulation::{Demand, Policies},
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
     geometry::{Cone, Filter, Region, Sweeper, View},
     hierarchy::Hierarchy,
-    occluder::{NextCheck, Walls},
+    occluder::{NextCheck, SpaceWalls, Walls},
+    plane::SightPlane,
+    space::{SightSpace, Spaces},
 };
 
 /// One thread's buffers.
@@ -28,16 +32,16 @@ struct CountingSweeper {
     sweeper: Sweeper<Entity>,
     old_cones: Vec<Cone<Entity>>,
     sweeps: u32,
-    demand: Demand,
+    demands: HashMap<SightSpace, Demand>,
 }
 
 pub(super) fn sweep_viewers(
-    walls: Res<Walls>,
     bodies: Bodies,
+    (plane, spaces): (Res<SightPlane>, Spaces),
     holds: Holds,
     mut viewers: Query<(Entity, &Viewer, &GlobalTransform, &mut VisibleRegion)>,
     mut scratch: Local<Parallel<Scratch>>,
-    mut policy: ResMut<TriangulationPolicy>,
+    mut policies: ResMut<Policies>,
     mut tally: ResMut<Tally>,
 ) {
     // Viewers differ a lot in cost, so each thread takes several small batches.
@@ -46,20 +50,24 @@ pub(super) fn sweep_viewers(
         || scratch.borrow_local_mut(),
         |scratch, (entity, viewer, transform, mut visible)| {
             let VisibleRegion { region, state } = visible.bypass_change_detection();
-            let (view, Scratch { sweeper, ignored }) = (viewer.view(transform), &mut **scratch);
+            let (view, Scratch { sweeper, ignored }) =
+                (viewer.view(*plane, transform), &mut **scratch);
+            let space = spaces.of(entity);
+            let walls = bodies.walls.of(space);
             ignored.clone_from(&viewer.ignored);
-            bodies.collect(&walls.index, entity, view.eye, ignored);
-            let filter = Filter::default().with_layers(viewer.layers).with_ignored(ignored);
+            bodies.collect(entity, space, view.eye, ignored);
+            let filter = Filter::from(space).with_layers(viewer.layers).with_ignored(ignored);
 
             let mistake = Mistake::find(&view, bodies.relatives.is_looped(entity));
             mistake.inspect(|mistake| mistake.warn_once(entity, &mut state.warned));
             let is_blind = mistake.is_some_and(Mistake::blinds);
             let is_held = !is_blind && holds.apply_to(&walls.index, view.eye, filter);
             let was_held = core::mem::replace(&mut state.is_held, is_held);
-            let is_changed = if is_blind {
+            // What a held viewer saw in another space says nothing of this one.
+            let is_changed = if is_blind || (is_held && region.filter().space() != space) {
                 core::mem::take(region) != Region::default()
             } else {
-                !is_held && sweeper.update(&walls, view, filter, region, &mut state.next_check)
+                !is_held && sweeper.update(walls, view, filter, region, &mut state.next_check)
             };
             if is_changed || is_held != was_held {
                 visible.set_changed();
@@ -68,23 +76,24 @@ pub(super) fn sweep_viewers(
     );
     for Scratch { sweeper, .. } in scratch.iter_mut() {
         tally.add(SightDiagnostics::VIEWERS_SWEPT, core::mem::take(&mut sweeper.sweeps).into());
-        policy.demand.add(core::mem::take(&mut sweeper.demand));
+        sweeper.demands.drain().for_each(|(space, demand)| policies.add_demand(space, demand));
     }
 }
 
 /// Editing the walls cuts every region's link to them, though most regions are still right.
 pub(super) fn end_generation(mut walls: ResMut<Walls>, regions: Query<&mut VisibleRegion>) {
+    walls.next_generation();
     for mut visible in regions {
-        visible.bypass_change_detection().region.link_to(&walls.index);
+        let index = &walls.of(visible.space()).index;
+        visible.bypass_change_detection().region.link_to(index);
     }
-    walls.changes.next_generation();
 }
 
 impl CountingSweeper {
     /// Sweeps a viewer if there is a reason to, and says whether its region has changed.
     fn update(
         &mut self,
-        Walls { index, changes }: &Walls,
+        SpaceWalls { index, changes }: &SpaceWalls,
         view: View,
         filter: Filter<Entity>,
         region: &mut Region<Entity>,
@@ -99,7 +108,7 @@ impl CountingSweeper {
             region.cones().clone_into(&mut self.old_cones);
         }
         let route = self.sweeper.sweep_toward(index, &view, filter, None, region);
-        self.demand.note(route, region.cones().len());
+        self.demands.entry(filter.space()).or_default().note(route, region.cones().len());
         self.sweeps += 1;
         !is_same_view || self.old_cones != region.cones()
     }

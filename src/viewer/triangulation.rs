@@ -4,13 +4,14 @@
 //! already take about a third as long as it would, and undone when it serves less than half of them. No result
 //! depends on any of this.
 
-use bevy::{prelude::*, tasks::ComputeTaskPool};
+use bevy::{platform::collections::HashMap, prelude::*, tasks::ComputeTaskPool};
 
 use super::VisibleRegion;
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
     geometry::Route,
-    occluder::Walls,
+    occluder::{SpaceWalls, Walls},
+    space::SightSpace,
 };
 
 /// A run with fewer cones than this takes too little time to be worth any.
@@ -52,16 +53,26 @@ impl Demand {
         }
     }
 
-    pub fn add(&mut self, other: Self) {
+    fn add(&mut self, other: Self) {
         self.served += other.served;
         self.missed += other.missed;
         self.missed_cones += other.missed_cones;
     }
 }
 
+/// Each space is triangulated or not by itself.
 #[derive(Resource, Default)]
-pub(super) struct TriangulationPolicy {
-    pub demand: Demand,
+pub(super) struct Policies(HashMap<SightSpace, Policy>);
+
+impl Policies {
+    pub fn add_demand(&mut self, space: SightSpace, demand: Demand) {
+        self.0.entry(space).or_default().demand.add(demand);
+    }
+}
+
+#[derive(Default)]
+struct Policy {
+    demand: Demand,
     /// While there is a triangulation: the sweeps that it has served, less those that it has
     /// missed.
     credit: Option<i64>,
@@ -76,29 +87,46 @@ pub(super) struct TriangulationPolicy {
 pub(super) fn manage_triangulation(
     mut walls: ResMut<Walls>,
     viewers: Query<&VisibleRegion, Changed<VisibleRegion>>,
-    mut state: ResMut<TriangulationPolicy>,
+    mut policies: ResMut<Policies>,
     mut tally: ResMut<Tally>,
 ) {
-    let Demand { served, missed, missed_cones } = core::mem::take(&mut state.demand);
-    tally.add(SightDiagnostics::SHORT_CUTS, served as f64);
-    if let Some(credit) = state.credit {
-        let credit = credit + served - missed - (walls.changes.len() / CHANGES_PER_MISS) as i64;
-        state.credit = (credit >= 0).then_some(credit.min(PAID));
-        if credit >= PAID {
-            state.failures = 0;
-        } else if credit < 0 {
-            walls.index.triangulate(Rect::EMPTY);
-            state.wait = 4u32.saturating_pow(state.failures + 1);
-            state.failures += 1;
+    let mut served = 0;
+    for (space, walls) in walls.iter_mut() {
+        if let Some(policy) = policies.0.get_mut(&space) {
+            served += policy.demand.served;
+            policy.apply(walls, viewers.iter().filter(|region| region.space() == space));
         }
-    } else if missed_cones >= BUSY_CONES {
-        // One busy run is not enough: it may be the only one, as when a level is lit.
-        state.busy_runs += 1;
-        if state.busy_runs - 1 > state.wait {
-            (state.busy_runs, state.wait) = (0, RUNS_BETWEEN_LOOKS);
-            if let Some(area) = worthwhile_area(&walls, viewers.iter(), missed_cones) {
-                walls.index.triangulate(area);
-                state.credit = Some(0);
+    }
+    policies.0.retain(|space, _| !walls.of(*space).index.is_empty());
+    tally.add(SightDiagnostics::SHORT_CUTS, served as f64);
+}
+
+impl Policy {
+    fn apply<'a>(
+        &mut self,
+        walls: &mut SpaceWalls,
+        regions: impl Iterator<Item = &'a VisibleRegion>,
+    ) {
+        let Demand { served, missed, missed_cones } = core::mem::take(&mut self.demand);
+        if let Some(credit) = self.credit {
+            let credit = credit + served - missed - (walls.changes.len() / CHANGES_PER_MISS) as i64;
+            self.credit = (credit >= 0).then_some(credit.min(PAID));
+            if credit >= PAID {
+                self.failures = 0;
+            } else if credit < 0 {
+                walls.index.triangulate(Rect::EMPTY);
+                self.wait = 4u32.saturating_pow(self.failures + 1);
+                self.failures += 1;
+            }
+        } else if missed_cones >= BUSY_CONES {
+            // One busy run is not enough: it may be the only one, as when a level is lit.
+            self.busy_runs += 1;
+            if self.busy_runs - 1 > self.wait {
+                (self.busy_runs, self.wait) = (0, RUNS_BETWEEN_LOOKS);
+                if let Some(area) = worthwhile_area(walls, regions, missed_cones) {
+                    walls.index.triangulate(area);
+                    self.credit = Some(0);
+                }
             }
         }
     }
@@ -106,7 +134,7 @@ pub(super) fn manage_triangulation(
 
 /// An area whose triangulation would have served most of the cones that were missed.
 fn worthwhile_area<'a>(
-    walls: &Walls,
+    walls: &SpaceWalls,
     regions: impl Iterator<Item = &'a VisibleRegion>,
     missed_cones: usize,
 ) -> Option<Rect> {

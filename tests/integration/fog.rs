@@ -142,17 +142,39 @@ mod saved {
         assert_eq!(ron::from_str(VERSION_1), Ok(sample()));
     }
 
+    fn sample_with_spaces() -> FogMemory {
+        let mut memory = sample();
+        for (team, space) in [(9, 4), (0, 4), (0, u32::MAX)] {
+            memory.reveal_in(
+                SightSpace(space),
+                SightTeam(team),
+                Rect::new(0., 0., 70., team as f32),
+            );
+        }
+        memory
+    }
+
     #[test]
-    fn what_is_saved_loads_the_same() {
-        for memory in [sample(), FogMemory::default(), FogMemory::OFF] {
-            assert_eq!(ron::from_str(&ron::to_string(&memory).unwrap()), Ok(memory));
+    fn a_file_of_version_2_opens_whole() {
+        assert_eq!(ron::from_str(include_str!("../fixtures/fog_v2.ron")), Ok(sample_with_spaces()));
+    }
+
+    #[test]
+    fn what_is_saved_loads_the_same_with_or_without_the_names_of_fields() {
+        for memory in [sample(), sample_with_spaces(), FogMemory::default(), FogMemory::OFF] {
+            let game = (memory, 7u8);
+            assert_eq!(
+                postcard::from_bytes(&postcard::to_allocvec(&game).unwrap()),
+                Ok(game.clone())
+            );
+            assert_eq!(ron::from_str(&ron::to_string(&game).unwrap()), Ok(game));
         }
     }
 
     #[test]
     fn damaged_and_newer_data_is_refused_with_the_cause() {
         let error = |text: &str| ron::from_str::<FogMemory>(text).unwrap_err().to_string();
-        assert!(error("(version: 2, layers: [])").contains("newer"));
+        assert!(error("(version: 3, layers: [])").contains("newer"));
         assert!(error(&VERSION_1.replace("63", "62")).contains("damaged"));
         assert!(error(&VERSION_1.replace("2.0", "4.0")).contains("damaged"));
         (0..VERSION_1.rfind(')').unwrap()).for_each(|length| _ = error(&VERSION_1[..length]));

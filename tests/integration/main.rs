@@ -1,11 +1,13 @@
 //! The plugin, as a game uses it. This is one binary because each one links Bevy.
 
+mod answers;
 mod blocking;
 #[cfg(feature = "render")]
 mod cone_mesh;
 mod corpus;
 mod events;
 mod fog;
+mod gaps;
 mod habits;
 mod harness;
 #[cfg(feature = "render")]
@@ -17,6 +19,7 @@ mod loading;
 mod logs;
 mod one_answer;
 mod own_use;
+mod plane;
 #[cfg(feature = "render")]
 mod render;
 mod roles;
@@ -28,6 +31,7 @@ mod schedules;
 mod seams;
 mod soak;
 mod sources;
+mod spaces;
 mod stress;
 mod targets;
 mod triangulation;

@@ -10,15 +10,16 @@ use crate::harness::*;
 pub struct Churn {
     rng: Rng,
     alive: Vec<Entity>,
+    steps: u32,
 }
 
 impl Churn {
     pub fn new() -> Self {
-        Self { rng: Rng::with_seed(7), alive: Vec::new() }
+        Self { rng: Rng::with_seed(7), alive: Vec::new(), steps: 0 }
     }
 
     pub fn step(&mut self, app: &mut App) {
-        let Self { rng, alive } = self;
+        let Self { rng, alive, steps } = self;
         let place = |rng: &mut Rng| at(rng.f32() * 200. - 100., rng.f32() * 200. - 100.);
         let viewer = Viewer::default().with_range(60.);
         let mut entity = app.world_mut().spawn(place(rng));
@@ -48,6 +49,11 @@ impl Churn {
             }
             _ => entity.insert((square(9.), SightTarget::circle(3.))),
         };
+        // Half of it is in matches that last a hundred steps each.
+        *steps += 1;
+        if rng.bool() {
+            entity.insert(SightSpace(*steps / 100));
+        }
         alive.push(entity.id());
         let mut chosen = app.entity(alive[rng.usize(..alive.len())]);
         if rng.u8(..5) == 0 {
@@ -62,6 +68,7 @@ impl Churn {
 
     /// Runs a fifth of the frames and then the rest, and checks that the rest left nothing behind.
     pub fn assert_flat(mut self, app: &mut App, frames: usize, most_growth: usize) {
+        app.insert_resource(ShutGaps(1.));
         let [early, late] = [frames / 5, frames - frames / 5].map(|frames| {
             for _ in 0..frames {
                 self.step(app);

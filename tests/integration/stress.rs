@@ -49,10 +49,11 @@ impl Odd {
     }
 
     fn transform(&mut self) -> Transform {
-        match self.0.u8(..4) {
+        match self.0.u8(..5) {
             0 => Transform::from_translation(self.point().extend(0.)),
             1 => Transform::from_scale(self.point().extend(1.)),
             2 => Transform::from_rotation(Quat::from_rotation_z(self.number())),
+            3 => Transform::from_rotation(Quat::from_rotation_y(self.number())),
             _ => default(),
         }
     }
@@ -120,9 +121,10 @@ impl Odd {
                 // lyon itself refuses points that are not finite.
                 let [a, b, c] = [size, self.point(), self.point()]
                     .map(|point| if point.is_finite() { point } else { Vec2::ONE });
+                let options = [FillOptions::even_odd(), FillOptions::non_zero()][self.0.usize(..2)];
                 entity.insert(
                     ShapeBuilder::with(&ShapePath::new().move_to(a).cubic_bezier_to(b, c, a))
-                        .fill(Color::WHITE)
+                        .fill(Fill { options, color: Color::WHITE })
                         .build(),
                 )
             }
@@ -143,6 +145,7 @@ fn odd_numbers_in_components_harm_nothing_else() {
         app.spawn((screen(), OccluderLayers(1)));
         let target = app.spawn((SightTarget::default().with_layers(1), at(1., 1.)));
         app.insert_resource(FogMemory::new(odd.number()));
+        app.insert_resource(ShutGaps(if seed % 2 == 0 { odd.number().min(2.5) } else { 0. }));
         #[cfg(feature = "render")]
         app.spawn((Camera2d, odd.transform()));
         let mut entities = Vec::new();
@@ -157,6 +160,9 @@ fn odd_numbers_in_components_harm_nothing_else() {
                     SightTarget::outline(),
                 ];
                 entity.insert(shapes[odd.0.usize(..3)].with_layers(2));
+                if odd.0.u8(..4) == 0 {
+                    entity.insert((OccluderOffset(odd.point()), SolidOccluder));
+                }
                 [OneWay::SeeIn, OneWay::SeeOut]
                     .get(odd.0.usize(..5))
                     .map(|way| entity.insert(*way));

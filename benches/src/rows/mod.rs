@@ -8,6 +8,7 @@ mod peers;
 mod scaling;
 #[cfg(feature = "render")]
 mod sources;
+mod spaces;
 mod targets;
 
 pub use self::maps::run_as_second_process;
@@ -29,6 +30,7 @@ pub const GROUPS: &[(&str, fn(&Bench))] = &[
     ("rays", peers::rays),
     ("intersector", peers::intersector),
     ("targets", targets::targets),
+    ("matches", spaces::matches),
     #[cfg(feature = "render")]
     ("drawing", drawing::drawing),
     #[cfg(feature = "render")]

@@ -50,8 +50,8 @@ pub fn small(_: &Bench) {
                 corners.iter().map(|corner| (f64::from(corner.x), f64::from(corner.y))).collect()
             };
             let polygon =
-                geo_029::Polygon::new(ring(&room[0]), room[1..].iter().map(ring).collect());
-            black_box(geo_029::Point::new(0.1, 0.2).visibility(&polygon));
+                geo_018::Polygon::new(ring(&room[0]), room[1..].iter().map(ring).collect());
+            black_box(geo_018::Point::new(0.1, 0.2).visibility(&polygon));
         }
     });
     faster(

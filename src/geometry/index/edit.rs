@@ -12,7 +12,9 @@ use super::{
     winding::simple_winding,
 };
 use crate::geometry::{
-    Blocks, Bvh, Fill, Outline, Owner, Surface, plane::is_usable, slack::slack_at,
+    Blocks, Bvh, Fill, Outline, Owner, Surface,
+    plane::{grown, is_usable},
+    slack::slack_at,
 };
 
 /// A batch of changes to a [`WallIndex`](super::WallIndex), which ends when it is dropped.
@@ -20,15 +22,16 @@ use crate::geometry::{
 /// Walls may cross, touch, overlap or repeat. Those of no length are dropped. So are those with an
 /// end that is not finite or is past [`MAX_COORDINATE`](crate::geometry::MAX_COORDINATE), and what
 /// is left of their shape is then thin, since it has no inside.
-pub struct IndexEdit<'a, O> {
+pub struct IndexEdit<'a, O: Owner> {
     pub(super) store: &'a mut Arc<WallStore<O>>,
 }
 
-impl<O> Drop for IndexEdit<'_, O> {
+impl<O: Owner> Drop for IndexEdit<'_, O> {
     fn drop(&mut self) {
         // If it is still shared, nothing has been changed.
         if let Some(store) = Arc::get_mut(self.store) {
-            bvhs(&mut store.bvh, &mut store.triangulation).for_each(Bvh::settle);
+            store.settle();
+            store.bridge_gaps();
         }
     }
 }
@@ -36,17 +39,34 @@ impl<O> Drop for IndexEdit<'_, O> {
 impl<O: Owner> IndexEdit<'_, O> {
     /// Adds a shape, given in world space.
     pub fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
-        Arc::make_mut(self.store).insert(outline, surface)
+        let store = Arc::make_mut(self.store);
+        let shape = store.insert(outline, surface);
+        store.note_gaps_near(&shape);
+        shape
     }
 
     /// Moves or reshapes a shape.
     pub fn replace(&mut self, shape: &ShapeId, outline: &Outline, surface: Surface<O>) {
-        Arc::make_mut(self.store).replace(shape, outline, surface);
+        let store = Arc::make_mut(self.store);
+        store.note_gaps_near(shape);
+        store.replace(shape, outline, surface);
+        store.note_gaps_near(shape);
     }
 
     /// Removes a shape.
     pub fn remove(&mut self, shape: ShapeId) {
-        Arc::make_mut(self.store).remove(shape);
+        let store = Arc::make_mut(self.store);
+        store.note_gaps_near(&shape);
+        store.remove(shape);
+    }
+
+    /// Shuts every gap between two walls that is up to `width` wide, from now on. Zero, the default,
+    /// shuts none. See [`ShutGaps`](crate::ShutGaps).
+    pub fn shut_gaps(&mut self, width: f32) {
+        let width = width.max(0.0);
+        if self.store.gaps.width() != width {
+            Arc::make_mut(self.store).gaps.set_width(width);
+        }
     }
 
     /// Promises that a shape, as it now is, [is part of a partition](Shape::is_partition). That
@@ -55,15 +75,19 @@ impl<O: Owner> IndexEdit<'_, O> {
         Arc::make_mut(self.store).shapes[shape.0].is_partition = true;
     }
 
-    /// Boxes that together hold the walls of a shape and their slack.
+    /// Boxes that together hold the walls of a shape, their slack, and any bridge that they bear on.
     pub(crate) fn boxes(&self, shape: &ShapeId) -> impl Iterator<Item = Rect> {
-        let slack = self.store.shapes[shape.0].slack;
-        self.store.runs_of(shape.0).map(move |run| run.bounds(slack))
+        let (slack, reach) = (self.store.shapes[shape.0].slack, self.store.gaps.reach());
+        self.store.runs_of(shape.0).map(move |run| grown(run.bounds(slack), reach))
     }
 }
 
 impl<O: Owner> WallStore<O> {
-    fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
+    pub(super) fn settle(&mut self) {
+        bvhs(&mut self.bvh, &mut self.triangulation).for_each(Bvh::settle);
+    }
+
+    pub(super) fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
         let shape = ShapeId(self.shapes.insert(Shape::new(surface, Fill::None, 0.0)));
         self.slacks.0 += 1;
         self.replace(&shape, outline, surface);
@@ -97,7 +121,7 @@ impl<O: Owner> WallStore<O> {
         self.release_runs(spare);
     }
 
-    fn remove(&mut self, shape: ShapeId) {
+    pub(super) fn remove(&mut self, shape: ShapeId) {
         self.replace(&shape, &Outline::default(), self.shapes[shape.0].surface);
         self.slacks.0 -= 1;
         self.slacks.1 -= u64::from(self.shapes[shape.0].slack.to_bits());

@@ -1,6 +1,7 @@
 //! The wall index: shapes are cut into short runs of connected walls, and a BVH holds the runs.
 
 mod edit;
+mod gaps;
 mod run;
 mod store;
 mod triangulation;
@@ -65,6 +66,21 @@ impl<O: Owner> WallIndex<O> {
     /// Starts a batch of changes. One batch of many shapes is faster than many of one.
     pub fn edit(&mut self) -> IndexEdit<'_, O> {
         IndexEdit { store: &mut self.store }
+    }
+
+    /// Whether it has no shapes.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.store.slacks.0 == 0
+    }
+
+    /// The walls that shut gaps.
+    #[cfg(feature = "render")]
+    pub(crate) fn bridges(&self) -> impl Iterator<Item = Segment2d> {
+        self.store
+            .gaps
+            .bridges()
+            .flat_map(|shape| self.store.walls_of(shape))
+            .map(|it| it.segment())
     }
 
     /// Removes every shape, but keeps the memory.

@@ -3,7 +3,11 @@
 use bevy::math::{Rect, Vec2, vec2};
 
 use super::winding::Winding;
-use crate::geometry::{plane::box_round, simd::WIDTH, slack::BOX_MARGIN};
+use crate::geometry::{
+    plane::{box_round, grown},
+    simd::WIDTH,
+    slack::BOX_MARGIN,
+};
 
 /// The most walls in a run: its points fill one vector.
 pub(super) const RUN_WALLS: usize = WIDTH - 1;
@@ -46,7 +50,6 @@ impl Run {
 
     /// Its box, with room for `slack` all round.
     pub(super) fn bounds(&self, slack: f32) -> Rect {
-        let Rect { min, max } = box_round((0..WIDTH).map(|lane| self.point(lane)));
-        Rect { min: min - BOX_MARGIN * slack, max: max + BOX_MARGIN * slack }
+        grown(box_round((0..WIDTH).map(|lane| self.point(lane))), BOX_MARGIN * slack)
     }
 }

@@ -4,7 +4,7 @@ use bevy::math::{DVec2, Rect, Vec2};
 use derive_where::derive_where;
 use fearless_simd::dispatch;
 
-use super::{run::Run, triangulation::Triangulation};
+use super::{gaps::Gaps, run::Run, triangulation::Triangulation};
 use crate::geometry::{
     Bvh, Fill, Filter, Owner, Surface, Wall,
     arithmetic::{orient, same_side},
@@ -28,6 +28,8 @@ pub(crate) struct Shape<O> {
     /// [`Fill::Left`], close up, and never overlap, as the chunks of a grid do.
     pub is_partition: bool,
     pub history: History,
+    /// If it is a bridge over a [gap](super::gaps): the owner and the layers of the far wall.
+    pub(super) far_side: Option<(O, u32)>,
     pub(super) first_run: Option<u32>,
 }
 
@@ -35,8 +37,27 @@ impl<O> Shape<O> {
     /// One that has no runs yet.
     pub(super) fn new(surface: Surface<O>, fill: Fill, slack: f32) -> Self {
         let (bounds, history) = (Rect::EMPTY, History::Moved);
-        let (single_path, is_partition, first_run) = Default::default();
-        Self { surface, fill, slack, bounds, single_path, is_partition, history, first_run }
+        let (single_path, is_partition, far_side, first_run) = Default::default();
+        Self {
+            surface,
+            fill,
+            slack,
+            bounds,
+            single_path,
+            is_partition,
+            history,
+            far_side,
+            first_run,
+        }
+    }
+}
+
+impl<O: Owner> Shape<O> {
+    /// Whether a filter lets its walls block. A bridge blocks only where both of its sides do.
+    #[inline(always)]
+    pub fn blocks(&self, filter: &Filter<O>) -> bool {
+        filter.admits(self.surface.owner, self.surface.layers)
+            && self.far_side.is_none_or(|(owner, layers)| filter.admits(owner, layers))
     }
 }
 
@@ -57,6 +78,7 @@ pub(crate) struct WallStore<O> {
     pub runs: Slab<Run>,
     pub shapes: Slab<Shape<O>>,
     pub triangulation: Option<Triangulation>,
+    pub(super) gaps: Gaps,
     /// The number of shapes, and the sum of the bits of their slacks.
     pub(super) slacks: (u64, u64),
     /// The path that is being cut into runs.
@@ -65,11 +87,11 @@ pub(crate) struct WallStore<O> {
 
 impl<O: Owner> WallStore<O> {
     pub(super) fn clear(&mut self) {
-        let Self { bvh, runs, shapes, triangulation, slacks, path: _ } = self;
+        let Self { bvh, runs, shapes, triangulation, gaps, slacks, path: _ } = self;
         bvh.clear();
         runs.clear();
         shapes.clear();
-        (*triangulation, *slacks) = Default::default();
+        (*triangulation, *gaps, *slacks) = Default::default();
     }
 
     /// Whether `point` is inside a filled shape whose paths are closed, and not within slack of its
@@ -138,7 +160,7 @@ impl<O: Owner> WallStore<O> {
 
     #[inline(always)]
     pub fn admits(&self, run: &Run, filter: Filter<O>) -> bool {
-        filter.admits(&self.shapes[run.shape].surface)
+        self.shapes[run.shape].blocks(&filter)
     }
 
     /// The walls that touch a box, each with the number of its shape.
@@ -177,7 +199,7 @@ impl<O: Owner> WallStore<O> {
             let run = &self.runs[run];
             let shape = &self.shapes[run.shape];
             let touched = ray.touched(simd, [&run.x, &run.y], shape.slack) & first_lanes(run.walls);
-            if touched == 0 || filter.is_some_and(|filter| !filter.admits(&shape.surface)) {
+            if touched == 0 || filter.is_some_and(|filter| !shape.blocks(&filter)) {
                 return None;
             }
             lanes(touched).fold(None, |limit, lane| visit(run, lane).or(limit)).map(|limit| limit as f32)

@@ -1,13 +1,13 @@
 //! The paths of one shape, before they become walls.
 
-#[cfg(any(feature = "render", feature = "avian2d", feature = "bevy_ecs_tilemap"))]
+#[cfg(any(feature = "render", feature = "avian2d", feature = "lyon"))]
 mod boundary;
 mod chain;
 mod orient;
 #[cfg(feature = "render")]
 mod simplify;
 
-#[cfg(any(feature = "render", feature = "avian2d", feature = "bevy_ecs_tilemap"))]
+#[cfg(any(feature = "render", feature = "avian2d", feature = "lyon"))]
 pub(crate) use self::boundary::Solids;
 
 use bevy::{
@@ -87,6 +87,12 @@ impl Outline {
     /// Which side is solid.
     pub fn fill(&self) -> Fill {
         self.fill
+    }
+
+    /// The same paths as the edge of a solid, if they are thin and all closed.
+    pub(crate) fn filled(&self) -> Option<Self> {
+        (self.fill == Fill::None && self.is_closed())
+            .then(|| Self { fill: Fill::EvenOdd, ..self.clone() })
     }
 
     /// The points of each path.

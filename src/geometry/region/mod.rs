@@ -23,8 +23,9 @@ pub struct Region<O> {
     /// The view's, unless that is not finite.
     eye: Vec2,
     view: View,
-    /// The two parts of the filter.
+    /// The parts of the filter.
     layers: u32,
+    space: u32,
     ignored: Vec<O>,
     link: WallsLink<O>,
     pub(crate) doubt: Doubt,
@@ -42,6 +43,7 @@ impl<O> Default for Region<O> {
             eye: Vec2::ZERO,
             view: View { range: 0.0, ..View::default() },
             layers: u32::MAX,
+            space: 0,
             ignored: Vec::new(),
             link: WallsLink::default(),
             doubt: Doubt::default(),
@@ -67,13 +69,15 @@ impl<O: Owner> Region<O> {
 
     /// The filter that chose the walls which it was swept among.
     pub fn filter(&self) -> Filter<'_, O> {
-        Filter::default().with_layers(self.layers).with_ignored(&self.ignored)
+        let mut filter = Filter::default().with_layers(self.layers).with_ignored(&self.ignored);
+        filter.space = self.space;
+        filter
     }
 
     /// Leaves it empty, ready for the cones of a view.
     pub(crate) fn restart(&mut self, view: &View, filter: Filter<O>) {
         self.eye = if view.eye.is_finite() { view.eye } else { Vec2::ZERO };
-        (self.view, self.layers) = (*view, filter.layers());
+        (self.view, self.layers, self.space) = (*view, filter.layers(), filter.space);
         self.ignored.clear();
         self.ignored.extend(filter.ignored());
         (self.doubt, self.has_spokes) = Default::default();

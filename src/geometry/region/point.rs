@@ -13,7 +13,7 @@ use super::{
     cone::{Cone, ConeEnd},
 };
 use crate::geometry::{
-    MAX_COORDINATE, Owner, PseudoAngle, Step, WallIndex, WallStore, slack::slack_at,
+    MAX_COORDINATE, Owner, PseudoAngle, Step, WallIndex, WallStore, plane::grown, slack::slack_at,
     view::TIE_ANGLE,
 };
 
@@ -88,7 +88,7 @@ impl<O: Owner> Region<O> {
         }
         let bounds = self.edge_ends(angle).fold(self.bounds(), |all, end| all.union_point(end));
         let margin = (self.doubt.distance + angle * f64::from(bounds.size().element_sum())) as f32;
-        Rect { min: bounds.min - margin, max: bounds.max + margin }
+        grown(bounds, margin)
     }
 
     /// How far sight goes along the edges of a field of view, and `angle` outside them. A line there

@@ -23,7 +23,8 @@ use bevy::{
 pub struct ConeMesh {
     /// The colour, unless there is a [material](Self::with_material).
     pub color: Color,
-    /// How far in front of the viewer it is drawn.
+    /// How far in front of the viewer it is drawn. On the [ground](crate::SightPlane::Xz), how high
+    /// above y = 0.
     pub z: f32,
     /// The render layers that it is on. By default, those of the viewer.
     pub render_layers: Option<RenderLayers>,
@@ -56,7 +57,8 @@ impl ConeMesh {
         Self { render_layers: Some(layers), ..self }
     }
 
-    /// Draws the cones with any 2D material, instead of the colour.
+    /// Draws the cones with any 2D material, instead of the colour. On the
+    /// [ground](crate::SightPlane::Xz) they always have the colour.
     pub fn with_material<M: Material2d>(self, material: Handle<M>) -> Self {
         let insert = |child: &mut EntityCommands, handle: UntypedHandle| {
             _ = child.insert(MeshMaterial2d(handle.typed::<M>()))

@@ -1,12 +1,13 @@
-//! The child entity that draws a viewer's cones.
+//! The child entity that draws a viewer's cones in 2D. In a 3D game, [`ground`] draws them instead.
 
 mod components;
+mod ground;
 
 use bevy::{
     asset::{RenderAssetUsages, UntypedAssetId},
     camera::{
         primitives::Aabb,
-        visibility::{NoAutoAabb, RenderLayers},
+        visibility::{NoAutoAabb, RenderLayers, VisibilitySystems, VisibleEntities},
     },
     ecs::{
         entity_disabling::Disabled,
@@ -24,7 +25,9 @@ use crate::{
     diagnostics::{SightDiagnostics, Tally},
     fog::FogViewer,
     light::SightLight,
+    plane::SightPlane,
     schedule::SightSystems,
+    space::Spaces,
     triangles::RegionTriangles,
     viewer::{Viewer, VisibleRegion},
 };
@@ -35,7 +38,12 @@ pub(super) struct ConeMeshSystems;
 pub(super) fn plugin(app: &mut App) {
     let can_draw =
         resource_exists::<Assets<Mesh>>.and_then(resource_exists::<Assets<ColorMaterial>>);
-    let systems = (despawn_children, spawn_children, recolor_children, reshape_children)
+    let systems = (
+        despawn_children,
+        spawn_children.run_if(resource_equals(SightPlane::Xy)),
+        recolor_children,
+        reshape_children,
+    )
         .chain()
         .in_set(ConeMeshSystems);
     app.register_type::<ConeMesh>()
@@ -44,8 +52,15 @@ pub(super) fn plugin(app: &mut App) {
         // They write only assets and entities of their own.
         .add_systems(
             PostUpdate,
-            systems.in_set(SightSystems::Draw).run_if(can_draw).ambiguous_with_all(),
-        );
+            (
+                systems.in_set(SightSystems::Draw).run_if(can_draw),
+                keep_to_spaces
+                    .after(VisibilitySystems::CheckVisibility)
+                    .run_if(|spaces: Spaces| spaces.are_used()),
+            )
+                .ambiguous_with_all(),
+        )
+        .add_plugins(ground::plugin);
 }
 
 /// What a child was made for. A child that was cloned or loaded lacks this, and so is replaced.
@@ -93,6 +108,7 @@ fn despawn_children(
     mut commands: Commands,
     children: Query<(Entity, Option<&Drawing>, Option<&ChildOf>), With<ConeMeshChild>>,
     viewers: Query<Style, Drawn>,
+    plane: Res<SightPlane>,
 ) {
     for (child, drawing, child_of) in &children {
         let suits = drawing.zip(child_of).is_some_and(|(drawing, child_of)| {
@@ -102,7 +118,7 @@ fn despawn_children(
                 style.cones().material_id() == drawing.material && style.layers() == drawing.layers
             })
         });
-        if !suits {
+        if !suits || *plane != SightPlane::Xy {
             commands.entity(child).despawn();
         }
     }
@@ -185,7 +201,7 @@ fn reshape_children(
 
         let is_open =
             if region.is_changed() { region.is_open() } else { drawing.horizon != Some(0.0) };
-        let horizon = if is_open { cameras.horizon(region.eye()) } else { 0.0 };
+        let horizon = if is_open { cameras.horizon(region.space(), region.eye()) } else { 0.0 };
         if (drawing.horizon.replace(horizon) != Some(horizon) || region.is_changed())
             && let Some(mut mesh) = meshes.get_mut(mesh)
         {
@@ -195,6 +211,19 @@ fn reshape_children(
         }
     }
     tally.add(SightDiagnostics::FANS_BUILT, built);
+}
+
+/// Takes from each camera the cones of other spaces than its own.
+fn keep_to_spaces(
+    cameras: Query<(Entity, &mut VisibleEntities)>,
+    children: Query<(), With<ConeMeshChild>>,
+    spaces: Spaces,
+) {
+    for (camera, mut visible) in cameras {
+        let space = spaces.of(camera);
+        let meshes = visible.get_mut(core::any::TypeId::of::<Mesh2d>());
+        meshes.retain(|mesh| !children.contains(*mesh) || spaces.of(*mesh) == space);
+    }
 }
 
 /// Fills a mesh with triangles, and returns its box.

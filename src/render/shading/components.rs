@@ -105,7 +105,7 @@ impl CameraFog {
 }
 
 /// Keeps an image up to date with a team's sight, for your own shaders or a minimap. It needs no
-/// camera.
+/// camera, and shows the [space](crate::SightSpace) that its entity is in.
 ///
 /// | Channel | Is one where |
 /// |---|---|
@@ -113,7 +113,17 @@ impl CameraFog {
 /// | Green | the team sees now, with hard edges |
 /// | Blue | the team has explored |
 ///
-/// Alpha is one everywhere.
+/// Alpha is one everywhere. A material, in 2D or on the ground of a 3D game, can read it like this:
+///
+/// ```wgsl
+/// #import bevy_visibility_2d::fog::{vision_at, under_fog}
+///
+/// let vision = vision_at(image, image_sampler, area, in.world_position.xz);
+/// let shaded = under_fog(color, vision, vec4(0.0, 0.0, 0.0, 0.8), vec4(0.0, 0.0, 0.0, 1.0));
+/// ```
+///
+/// `vision` has the three channels as `seen`, `in_view` and `explored`. The two colours are those of
+/// [`CameraFog`], and `area` is [`area_uniform`](Self::area_uniform).
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone)]
 #[type_path = "bevy_visibility_2d::render::shading::components"]
@@ -139,5 +149,10 @@ impl VisionTexture {
                 None,
             )),
         }
+    }
+
+    /// Its [`area`](Self::area) as a shader takes it: the lowest corner, and then the highest.
+    pub fn area_uniform(&self) -> Vec4 {
+        (self.area.min, self.area.max.x, self.area.max.y).into()
     }
 }

@@ -7,8 +7,9 @@ use super::{
     frame::{Frame, MapKind, MapTarget, Screen},
 };
 use crate::{
-    fog::{FogMemory, FogViewer},
+    fog::{FogMemory, FogViewer, TeamInSpace},
     sight::SightTeam,
+    space::Spaces,
     viewer::{Fade, LitRegion},
 };
 
@@ -23,14 +24,20 @@ pub(super) fn write_fog(
     mut frame: ResMut<Frame>,
     memory: Res<FogMemory>,
     cameras: Query<(Entity, &CameraFog, &Camera, &Projection, &GlobalTransform, Option<&Msaa>)>,
-    textures: Query<&VisionTexture>,
+    textures: Query<(Entity, &VisionTexture)>,
+    spaces: Spaces,
     viewers: Query<(&FogViewer, &SightTeam, LitRegion)>,
 ) {
     let of_cameras =
         cameras.iter().filter_map(|(entity, fog, camera, projection, transform, msaa)| {
-            Some((fog.team, Screen::of(camera, projection, transform, msaa)?, Some((entity, fog))))
+            Some((
+                (spaces.of(entity), fog.team),
+                Screen::of(camera, projection, transform, msaa)?,
+                Some((entity, fog)),
+            ))
         });
-    let of_textures = textures.iter().map(|&VisionTexture { team, area, ref image }| {
+    let of_textures = textures.iter().map(|(entity, &VisionTexture { team, area, ref image })| {
+        let team = (spaces.of(entity), team);
         let clip_from_world =
             Mat4::orthographic_rh(area.min.x, area.max.x, area.min.y, area.max.y, -1.0, 1.0);
         (team, Screen { area, clip_from_world, target: MapTarget::Image(image.id()) }, None)
@@ -41,7 +48,9 @@ pub(super) fn write_fog(
         let screens: Vec<_> = wanted.extract_if(.., |wanted| wanted.0 == team).collect();
         let areas: Vec<_> = screens.iter().map(|(_, screen, _)| screen.area).collect();
         let first = frame.indices.len() as u32;
-        for (viewer, _, lit) in viewers.iter().filter(|(_, other, _)| **other == team) {
+        for (viewer, _, lit) in
+            viewers.iter().filter(|(_, it, lit)| (lit.seen.space(), **it) == team)
+        {
             let fade = Fade { span: viewer.range_fade, power: 1.0, edge: viewer.edge_fade };
             frame.add_fan(&lit, &areas, Vec3::ONE, fade, viewer.source_radius);
         }
@@ -66,7 +75,12 @@ pub(super) fn write_fog(
 
 /// Writes the part of a team's memory that covers `area`: its origin and spacing, its size, and
 /// then its rows of bits. Returns `None` if it wrote nothing.
-fn write_memory(frame: &mut Frame, memory: &FogMemory, team: SightTeam, area: Rect) -> Option<()> {
+fn write_memory(
+    frame: &mut Frame,
+    memory: &FogMemory,
+    team: TeamInSpace,
+    area: Rect,
+) -> Option<()> {
     let (explored, cell_size) = (memory.explored(team)?, memory.cell_size()?);
     let (min, max) = (memory.cell_at(area.min)?, memory.cell_at(area.max)?);
     let stride = (((max.as_vec2() - min.as_vec2()).max_element() / MAX_POINTS).ceil() as u32)

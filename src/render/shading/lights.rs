@@ -6,7 +6,7 @@ use super::{
     CameraLighting,
     frame::{Frame, MapKind, Screen},
 };
-use crate::{light::SightLight, viewer::LitRegion};
+use crate::{light::SightLight, space::Spaces, viewer::LitRegion};
 
 pub(super) fn write_lights(
     mut frame: ResMut<Frame>,
@@ -19,26 +19,28 @@ pub(super) fn write_lights(
         Option<&Msaa>,
     )>,
     lights: Query<(&SightLight, LitRegion)>,
+    spaces: Spaces,
 ) {
     let screens =
         cameras.iter().filter_map(|(entity, lighting, camera, projection, transform, msaa)| {
             Some((entity, lighting, Screen::of(camera, projection, transform, msaa)?))
         });
-    let screens: Vec<_> = screens.collect();
-    let areas: Vec<_> = screens.iter().map(|(.., screen)| screen.area).collect();
+    let mut wanted: Vec<_> = screens.collect();
 
-    let first = frame.indices.len() as u32;
-    for (light, lit) in lights.iter().filter(|(light, _)| light.power() != Vec3::ZERO) {
-        frame.add_fan(&lit, &areas, light.power(), light.fade(), light.source_radius);
-    }
-    let indices = first..frame.indices.len() as u32;
-    for (camera, lighting, screen) in screens {
-        let map = frame.add_map(
-            MapKind::Light { ambient: lighting.ambient.into() },
-            screen,
-            indices.clone(),
-            [],
-        );
-        frame.cameras.entry(camera).or_default().light = Some(map);
+    while let Some(space) = wanted.first().map(|(camera, ..)| spaces.of(*camera)) {
+        let screens: Vec<_> = wanted.extract_if(.., |it| spaces.of(it.0) == space).collect();
+        let areas: Vec<_> = screens.iter().map(|(.., screen)| screen.area).collect();
+        let first = frame.indices.len() as u32;
+        for (light, lit) in &lights {
+            if lit.seen.space() == space && light.power() != Vec3::ZERO {
+                frame.add_fan(&lit, &areas, light.power(), light.fade(), light.source_radius);
+            }
+        }
+        let indices = first..frame.indices.len() as u32;
+        for (camera, lighting, screen) in screens {
+            let kind = MapKind::Light { ambient: lighting.ambient.into() };
+            let map = frame.add_map(kind, screen, indices.clone(), []);
+            frame.cameras.entry(camera).or_default().light = Some(map);
+        }
     }
 }

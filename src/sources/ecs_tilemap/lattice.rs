@@ -1,7 +1,12 @@
 //! Where the tiles of a layer are.
 
-use bevy::{ecs::query::QueryData, prelude::*};
+use bevy::{ecs::query::QueryData, math::Affine2, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
+
+use crate::geometry::Outline;
+
+pub(super) const NO_CELLS: &str =
+    "is of a tile map that has no cells, so it blocks nothing; set the map's `TilemapSize`";
 
 /// A layer's settings.
 #[derive(QueryData)]
@@ -35,29 +40,40 @@ impl SettingsItem<'_, '_> {
         (*self.kind == TilemapType::Square).then(|| self.origin() - size / 2.0)
     }
 
-    /// The corners of a tile's cell, counter-clockwise in the layer's space.
+    /// Whether it has any cells. Nothing else may be asked of one that has none.
+    pub fn has_cells(&self) -> bool {
+        UVec2::from(*self.size).min_element() > 0
+    }
+
+    /// The corners of a tile's cell, counter-clockwise.
     ///
-    /// Every corner is a whole number of steps from the first tile's centre. Working from those
-    /// numbers gives neighbours the very same corners.
-    pub fn corners(&self, tile: TilePos) -> Vec<Vec2> {
+    /// Each is a whole number of *steps* from the first tile's centre, so neighbours have the very
+    /// same corners. [`place`](Self::place) takes them to the layer's space.
+    pub fn corners(&self, tile: TilePos) -> impl Iterator<Item = Vec2> + Clone + use<> {
+        let (steps, corners) = self.cell();
+        let (grid, anchor) = (steps.into(), TilemapAnchor::None);
+        let centre =
+            tile.center_in_world(self.size, &grid, self.tile_size, self.kind, &anchor).round();
+        corners.iter().map(move |corner| centre + corner)
+    }
+
+    /// Takes an outline in steps to the layer's space.
+    pub fn place(&self, in_steps: &Outline) -> Outline {
+        let (step, mut placed) = (Vec2::from(self.grid_size) / self.cell().0, Outline::default());
+        let transform = Affine2::from_cols(Vec2::X * step, Vec2::Y * step, self.origin());
+        placed.set_transformed(in_steps, transform);
+        placed
+    }
+
+    /// A cell's size in steps, and its corners about its centre.
+    fn cell(&self) -> (Vec2, &'static [Vec2]) {
         use HexCoordSystem::*;
-        let (steps, corners) = match self.kind {
+        match self.kind {
             TilemapType::Square => (vec2(2., 2.), SQUARE),
             TilemapType::Isometric(_) => (vec2(2., 2.), DIAMOND),
             TilemapType::Hexagon(Row | RowEven | RowOdd) => (vec2(2., 4.), POINTED),
             TilemapType::Hexagon(Column | ColumnEven | ColumnOdd) => (vec2(4., 2.), FLAT),
-        };
-        let centre = tile
-            .center_in_world(
-                self.size,
-                &steps.into(),
-                self.tile_size,
-                self.kind,
-                &TilemapAnchor::None,
-            )
-            .round();
-        let (origin, step) = (self.origin(), Vec2::from(self.grid_size) / steps);
-        corners.iter().map(|corner| origin + (centre + corner) * step).collect()
+        }
     }
 
     /// The centre of the first tile.

@@ -5,14 +5,17 @@ use std::collections::BTreeSet;
 
 use bevy::{
     ecs::{entity::EntityHashMap, entity_disabling::Disabled},
-    platform::collections::HashMap,
+    platform::collections::{HashMap, HashSet},
     prelude::*,
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::lattice::{Settings, SettingsChanged, SettingsItem};
+use super::{
+    SolidTile,
+    lattice::{NO_CELLS, Settings, SettingsChanged, SettingsItem},
+};
 use crate::{
-    geometry::Solids,
+    geometry::{Fill, Outline},
     occluder::{
         AddOccluderSource, Occluder, OccluderGrid, OccluderSource, OccluderWriter, SolidTiles,
         SourceRank,
@@ -27,7 +30,7 @@ struct Layers {
     layers: EntityHashMap<Layer>,
     /// The layer and the cell that each solid tile was last counted in.
     tiles: EntityHashMap<(Entity, UVec2)>,
-    /// Tiles that have gone, or have been disabled or enabled.
+    /// Tiles that have gone, or have been disabled, enabled, marked or unmarked.
     noticed: Vec<Entity>,
 }
 
@@ -43,6 +46,8 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Layers>()
         .add_observer(notice::<Remove, TilePos>)
         .add_observer(notice::<Remove, TileTextureIndex>)
+        .add_observer(notice::<Add, SolidTile>)
+        .add_observer(notice::<Remove, SolidTile>)
         .add_observer(notice::<Add, Disabled>)
         .add_observer(notice::<Remove, Disabled>);
     app.add_occluder_source(
@@ -69,7 +74,7 @@ fn read(
         Entity,
         Or<(Changed<TilePos>, Changed<TilemapId>, Changed<TileTextureIndex>)>,
     >,
-    tiles: Query<(Entity, &TilePos, &TilemapId, Option<&TileTextureIndex>)>,
+    tiles: Query<(Entity, &TilePos, &TilemapId, Option<&TileTextureIndex>, Has<SolidTile>)>,
 ) {
     writer.mark_due(changed_layers);
     let restarted = writer.due();
@@ -79,6 +84,10 @@ fn read(
             writer.submit(entity, []);
             continue;
         };
+        if !settings.has_cells() {
+            writer.refuse(entity, NO_CELLS);
+            continue;
+        }
         if settings.square_origin().is_none() {
             writer.withdraw(entity);
         }
@@ -96,9 +105,9 @@ fn read(
         .take_while(|_| !restarted.is_empty())
         .filter(|tile| restarted.contains(&tile.2.0));
     for tile in of_restarted.map(|tile| tile.0).chain(changed_tiles).chain(noticed) {
-        let solid_at = tiles.get(tile).ok().and_then(|(_, position, layer, index)| {
+        let solid_at = tiles.get(tile).ok().and_then(|(_, position, layer, index, is_marked)| {
             let (_, chosen) = layers.get(layer.0).ok()?;
-            SolidTiles::include(chosen, index.map_or(0, |index| index.0))
+            (is_marked || SolidTiles::include(chosen, index.map_or(0, |index| index.0)))
                 .then_some((layer.0, position.into()))
         });
         state.recount(tile, solid_at);
@@ -134,7 +143,16 @@ impl Layers {
                 let count = layer.counts.entry(cell).or_default();
                 *count = count.saturating_add_signed(change);
                 layer.grid.set(cell, *count > 0);
-                layer.edited.insert([cell.y / CHUNK, cell.x / CHUNK]);
+                // A cell on the rim of a chunk bears on the walls of the next.
+                let [low, high] =
+                    [cell.saturating_sub(UVec2::ONE), cell.saturating_add(UVec2::ONE)]
+                        .map(|it| it / CHUNK);
+                layer.edited.extend([
+                    [low.y, low.x],
+                    [low.y, high.x],
+                    [high.y, low.x],
+                    [high.y, high.x],
+                ]);
             }
         }
     }
@@ -157,13 +175,33 @@ impl Layer {
         // A tile may claim a position outside its layer.
         let chunks = self.edited.iter().map(|&[row, column]| uvec2(column, row));
         for chunk in chunks.filter(|chunk| (chunk * CHUNK).cmplt(size).all()) {
-            let mut solids = Solids::default();
-            let cells = (0..CHUNK * CHUNK).map(|at| chunk * CHUNK + uvec2(at % CHUNK, at / CHUNK));
-            for cell in cells.filter(|cell| self.grid.is_solid(*cell)) {
-                solids.add(&settings.corners(cell.into()));
-            }
             let part = chunk.y * size.x.div_ceil(CHUNK) + chunk.x;
-            writer.submit_part(entity, part as usize, solids.boundary());
+            writer.submit_part(entity, part as usize, settings.place(&self.trace(chunk, settings)));
         }
+    }
+
+    /// The sides of a chunk's solid cells that have no solid cell beyond them, in steps.
+    fn trace(&self, chunk: UVec2, settings: &SettingsItem) -> Outline {
+        let sides_in = |min: UVec2, max: UVec2| {
+            let cells = (min.y..max.y).flat_map(move |y| (min.x..max.x).map(move |x| uvec2(x, y)));
+            cells.filter(|cell| self.grid.is_solid(*cell)).flat_map(|cell| {
+                let corners = settings.corners(cell.into());
+                corners.clone().zip(corners.cycle().skip(1)).map(<[Vec2; 2]>::from)
+            })
+        };
+        let (min, max) = (chunk * CHUNK, (chunk + 1) * CHUNK);
+        let whole = |side: [Vec2; 2]| side.map(|corner| corner.as_ivec2());
+        let all: HashSet<_> =
+            sides_in(min.saturating_sub(UVec2::ONE), max + 1).map(whole).collect();
+        let bare = sides_in(min, max).filter(|&[a, b]| !all.contains(&whole([b, a])));
+
+        // Sides that run on in a straight line become one wall.
+        let mut merged = Outline::new(Fill::Left);
+        for path in Outline::from_segments(Fill::Left, bare).paths() {
+            let turns = path.array_windows().filter(|&&[a, b, c]| b - a != c - b);
+            let (first, last) = (path[0], path[path.len() - 1]);
+            merged.push_path([first].into_iter().chain(turns.map(|turn| turn[1])).chain([last]));
+        }
+        merged
     }
 }

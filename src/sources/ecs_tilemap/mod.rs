@@ -2,10 +2,13 @@
 
 mod lattice;
 mod layer;
+mod solid_tile;
 mod tile;
 
 use bevy::prelude::*;
 
+pub use self::solid_tile::SolidTile;
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((layer::plugin, tile::plugin));
+    app.add_plugins((layer::plugin, solid_tile::plugin, tile::plugin));
 }

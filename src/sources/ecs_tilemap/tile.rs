@@ -6,7 +6,7 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use super::lattice::{Settings, SettingsChanged};
+use super::lattice::{NO_CELLS, Settings, SettingsChanged};
 use crate::{
     geometry::Outline,
     occluder::{AddOccluderSource, Occluder, OccluderSource, OccluderWriter, SourceRank},
@@ -52,7 +52,10 @@ fn read(
     writer.mark_due(changed.iter().chain(on_stale.map(|tile| tile.0)));
     for (entity, tile, layer) in tiles.iter_many(writer.due()) {
         match layers.get(layer.0) {
-            Ok(settings) => writer.submit(entity, [Outline::polygon(settings.corners(*tile))]),
+            Ok(settings) if !settings.has_cells() => writer.refuse(entity, NO_CELLS),
+            Ok(settings) => {
+                writer.submit(entity, [settings.place(&Outline::polygon(settings.corners(*tile)))])
+            }
             Err(_) => writer.withdraw(entity),
         }
         writer.place_by(entity, layer.0);

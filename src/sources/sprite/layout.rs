@@ -6,7 +6,22 @@ use bevy::{
     sprite::{Anchor, SpriteScalingMode},
 };
 
+use super::kind::SpriteKind;
 use crate::geometry::Outline;
+
+/// A sprite's frame of its atlas, or else all of its image.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub pixels: Rect,
+    /// The size of the whole atlas or image.
+    pub sheet: Vec2,
+}
+
+impl Frame {
+    pub fn whole(size: Vec2) -> Self {
+        Self { pixels: Rect { min: Vec2::ZERO, max: size }, sheet: size }
+    }
+}
 
 pub(super) struct Layout {
     /// In pixels of the image, with y running down.
@@ -17,13 +32,17 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// `frame` is the sprite's frame of its atlas, or else all of its image.
-    pub fn new(sprite: &Sprite, anchor: &Anchor, frame: Rect) -> Self {
+    pub fn new<C: SpriteKind>(sprite: &Sprite, anchor: &Anchor, frame: Frame) -> Self {
+        if sprite.image_mode.uses_slices() && !C::IS_MESH {
+            return Self::of_slices(sprite, anchor, frame);
+        }
+        let frame = frame.pixels;
         let mut source = sprite
             .rect
             .map_or(frame, |rect| Rect { min: frame.min + rect.min, max: frame.min + rect.max });
         let mut size = sprite.custom_size.unwrap_or(source.size());
         let flip = BVec2::new(sprite.flip_x, sprite.flip_y);
+        // How far fitting moves the lowest corner, beyond what the anchor does.
         let mut shift = Vec2::ZERO;
         if let Some(mode) = sprite.image_mode.scale() {
             use SpriteScalingMode::*;
@@ -35,16 +54,21 @@ impl Layout {
             };
             if matches!(mode, FillStart | FillCenter | FillEnd) {
                 let shown = size / scales.max_element();
+                let flip = flip & BVec2::splat(!C::IS_MESH);
                 let min = source.min
                     + (source.size() - shown)
                         * Vec2::select(flip, Vec2::splat(1.0 - along), Vec2::splat(along));
                 source = Rect { min, max: min + shown };
             } else {
                 let spare = size - source.size() * scales.min_element();
-                (size, shift) = (size - spare, spare * vec2(1.0, -1.0) * (1.0 - 2.0 * along));
+                size -= spare;
+                shift = spare * (along - 0.5);
+                if !C::IS_MESH {
+                    shift *= vec2(1.0, -1.0) * (2.0 * anchor.as_vec() + 1.0);
+                }
             }
         }
-        let low = (size + shift) * (-anchor.as_vec() - 0.5);
+        let low = size * (-anchor.as_vec() - 0.5) + shift;
         let runs_back = flip ^ BVec2::new(false, true);
         Self {
             source,
@@ -53,12 +77,25 @@ impl Layout {
         }
     }
 
+    /// Bevy sizes a sliced or tiled `Sprite` by one rule, and anchors it by another.
+    fn of_slices(sprite: &Sprite, anchor: &Anchor, frame: Frame) -> Self {
+        let source = sprite.rect.filter(|_| sprite.texture_atlas.is_none()).unwrap_or(frame.pixels);
+        let is_tiled = matches!(sprite.image_mode, SpriteImageMode::Tiled { .. });
+        let size = sprite.custom_size.unwrap_or(if is_tiled { frame.sheet } else { source.size() });
+        let anchored = sprite.custom_size.unwrap_or(sprite.rect.unwrap_or_default().size());
+        Self { source, corner: size / -2.0 - anchor.as_vec() * anchored, size }
+    }
+
     /// The rectangle that a sprite keeps within, if that can be told without its image.
-    pub fn extent(sprite: &Sprite, anchor: &Anchor, frame: Option<URect>) -> Option<Outline> {
-        let size = sprite.custom_size.or(sprite.rect.map(|rect| rect.size()));
-        let frame =
-            frame.map(|frame| frame.as_rect()).or(size.map(|max| Rect { min: Vec2::ZERO, max }))?;
-        Some(Self::new(sprite, anchor, frame).rectangle())
+    pub fn extent<C: SpriteKind>(
+        sprite: &Sprite,
+        anchor: &Anchor,
+        frame: Option<Frame>,
+    ) -> Option<Outline> {
+        // A tiled sprite is as large as its whole image, whatever its `rect`.
+        let is_tiled = matches!(sprite.image_mode, SpriteImageMode::Tiled { .. }) && !C::IS_MESH;
+        let size = sprite.custom_size.or(sprite.rect.filter(|_| !is_tiled).map(|rect| rect.size()));
+        Some(Self::new::<C>(sprite, anchor, frame.or(size.map(Frame::whole))?).rectangle())
     }
 
     /// The whole pixels that it shows any part of.

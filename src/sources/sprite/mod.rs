@@ -1,11 +1,15 @@
-//! A [`Sprite`] as a source: the outline of its opaque pixels.
+//! A [`Sprite`] or a [`SpriteMesh`] as a source: the outline of its opaque pixels.
 
+mod kind;
 mod layout;
 mod pixels;
 
 use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*, sprite::Anchor};
 
-use self::layout::Layout;
+use self::{
+    kind::SpriteKind,
+    layout::{Frame, Layout},
+};
 use super::asset_watch::{Absence, AssetWatch, NO_ASSETS, absence};
 use crate::{
     geometry::Outline,
@@ -20,27 +24,36 @@ const NO_IMAGES: &str = "has an image, but the app has no `Assets<Image>`, so it
 const NOT_ON_CPU: &str = "has pixels that cannot be read, so its whole rectangle blocks; use an uncompressed image with `RenderAssetUsages::MAIN_WORLD`";
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(AssetWatch::<Image>::plugin);
-    app.add_occluder_source(OccluderSource::<Sprite>::new("Sprite", SourceRank::SPRITE), read);
+    // Bevy gives a `SpriteMesh` the `Mesh2d` of a unit square, which must not stand in for it.
+    let before_mesh = SourceRank(SourceRank::MESH.0 - 1);
+    app.add_plugins((AssetWatch::<Image, Sprite>::plugin, AssetWatch::<Image, SpriteMesh>::plugin))
+        .add_occluder_source(
+            OccluderSource::<Sprite>::new("Sprite", SourceRank::SPRITE),
+            read::<Sprite>,
+        )
+        .add_occluder_source(
+            OccluderSource::<SpriteMesh>::new("SpriteMesh", before_mesh),
+            read::<SpriteMesh>,
+        );
 }
 
 #[derive(SystemParam)]
-struct Reader<'w, 's> {
+struct Reader<'w, 's, C: SpriteKind> {
     images: Option<Res<'w, Assets<Image>>>,
     atlases: Option<Res<'w, Assets<TextureAtlasLayout>>>,
     server: Option<Res<'w, AssetServer>>,
-    image_watch: ResMut<'w, AssetWatch<Image>>,
+    image_watch: ResMut<'w, AssetWatch<Image, C>>,
     /// Each atlas as it was read. They are small, so comparing them finds an edit in its own frame.
     frames: Local<'s, HashMap<AssetId<TextureAtlasLayout>, Vec<URect>>>,
     /// The outline of each frame of each image, or `None` if its pixels cannot be read.
     cache: Local<'s, HashMap<AssetId<Image>, HashMap<URect, Option<Outline>>>>,
 }
 
-fn read(
-    mut writer: OccluderWriter<Sprite>,
-    reanchored: Query<Entity, (With<Occluder>, Changed<Anchor>)>,
-    sprites: Query<(Entity, &Sprite, &Anchor), With<Occluder>>,
-    mut reader: Reader,
+fn read<C: SpriteKind>(
+    mut writer: OccluderWriter<C>,
+    reanchored: Query<Entity, (With<Occluder>, With<C>, Changed<Anchor>)>,
+    sprites: Query<(Entity, &C, &Anchor), With<Occluder>>,
+    mut reader: Reader<C>,
 ) {
     let images = reader.image_watch.take_changed();
     let frames_now =
@@ -58,38 +71,39 @@ fn read(
     let users = sprites
         .iter()
         .take_while(|_| !images.is_empty() || !atlases.is_empty())
-        .filter(|user| is_edited(user.1));
+        .filter(|user| is_edited(&user.1.as_sprite()));
     writer.mark_due(reanchored.iter().chain(users.map(|user| user.0)));
     for (entity, sprite, anchor) in sprites.iter_many(writer.due()) {
-        reader.submit(&mut writer, entity, sprite, anchor);
+        reader.submit(&mut writer, entity, &sprite.as_sprite(), anchor);
     }
 }
 
-impl Reader<'_, '_> {
+impl<C: SpriteKind> Reader<'_, '_, C> {
     /// The sprite's frame of its atlas, if it has one.
-    fn frame(&mut self, sprite: &Sprite) -> Result<Option<URect>, Absence> {
+    fn frame(&mut self, sprite: &Sprite) -> Result<Option<Frame>, Absence> {
         let (Some(atlas), Some(atlases)) = (&sprite.texture_atlas, &self.atlases) else {
             return Ok(None);
         };
         let id = atlas.layout.id();
-        let frames = &atlases.get(id).ok_or_else(|| absence(self.server.as_deref(), id))?.textures;
-        self.frames.entry(id).or_insert_with(|| frames.clone());
-        Ok(frames.get(atlas.index).copied())
+        let layout = atlases.get(id).ok_or_else(|| absence(self.server.as_deref(), id))?;
+        self.frames.entry(id).or_insert_with(|| layout.textures.clone());
+        let sheet = layout.size.as_vec2();
+        Ok(layout.textures.get(atlas.index).map(|frame| Frame { pixels: frame.as_rect(), sheet }))
     }
 
     fn submit(
         &mut self,
-        writer: &mut OccluderWriter<Sprite>,
+        writer: &mut OccluderWriter<C>,
         entity: Entity,
         sprite: &Sprite,
         anchor: &Anchor,
     ) {
         let frame = self.frame(sprite);
-        let extent = || Layout::extent(sprite, anchor, frame.unwrap_or(None));
+        let extent = || Layout::extent::<C>(sprite, anchor, frame.unwrap_or(None));
         // A sprite of one colour has the default image, which is one white pixel where it exists.
         if sprite.image == Handle::default() {
-            let pixel = Rect::from_corners(Vec2::ZERO, Vec2::ONE);
-            return writer.submit(entity, [Layout::new(sprite, anchor, pixel).rectangle()]);
+            let layout = Layout::new::<C>(sprite, anchor, Frame::whole(Vec2::ONE));
+            return writer.submit(entity, [layout.rectangle()]);
         }
         let Some(images) = self.images.as_deref() else {
             let Some(extent) = extent() else { return writer.refuse(entity, NO_ASSETS) };
@@ -104,7 +118,8 @@ impl Reader<'_, '_> {
             }
         };
         let whole = URect::from_corners(UVec2::ZERO, image.size());
-        let layout = Layout::new(sprite, anchor, frame.unwrap_or(whole).as_rect());
+        let layout =
+            Layout::new::<C>(sprite, anchor, frame.unwrap_or(Frame::whole(image.size_f32())));
 
         // Slices, tiles and a `rect` that runs off the image draw no one stretch of pixels.
         let Some(pixels) = layout

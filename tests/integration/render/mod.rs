@@ -7,4 +7,6 @@ mod light;
 mod pixels;
 mod setups;
 mod soak;
+mod spaces;
+mod sprites;
 mod studio;

@@ -1,4 +1,7 @@
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::RunSystemOnce},
+    prelude::*,
+};
 use bevy_ecs_tilemap::{StandardTilemapBundle, prelude::*};
 use bevy_visibility_2d::prelude::*;
 
@@ -130,4 +133,79 @@ fn a_hole_in_a_layer_of_any_kind_is_that_tiles_own_cell() {
             assert_eq!(picked, Some(hole.into()), "{kind:?}");
         }
     }
+}
+
+#[test]
+fn marked_tiles_merge_into_their_layers_walls_and_count_as_its_cells() {
+    let mut app = app();
+    let (layer, viewer) = corridor(&mut app);
+    for cell in cells(uvec2(7, 3)).filter(|cell| cell.y != 1 || cell.x % 6 == 0) {
+        let tile = tile(&app, layer, cell.x, cell.y);
+        app.entity(tile).insert(SolidTile);
+    }
+    assert_eq!(app.next_area(viewer), 5.);
+    assert_eq!((app.region(viewer).cones().len(), app.region(viewer).owners()), (4, vec![layer]));
+    let list = move |sight: LineOfSight| sight.cells_in_view(&sight.region(Vec2::ZERO, 9.), layer);
+    assert_eq!(app.world_mut().run_system_once(list).unwrap().len(), 21);
+
+    let door = tile(&app, layer, 4, 1);
+    app.entity(door).insert(SolidTile);
+    assert_eq!(app.next_area(viewer), 3.);
+    app.entity(door).remove::<SolidTile>();
+    assert_eq!(app.next_area(viewer), 5.);
+}
+
+#[test]
+fn a_patch_of_any_kind_has_no_wall_where_chunks_meet_however_it_is_edited() {
+    use HexCoordSystem::*;
+    let hexagons = [Row, RowEven, RowOdd, Column, ColumnEven, ColumnOdd].map(TilemapType::Hexagon);
+    let diamonds = [IsoCoordSystem::Diamond, IsoCoordSystem::Staggered].map(TilemapType::Isometric);
+    for kind in hexagons.into_iter().chain(diamonds) {
+        // The length of the walls of a patch, which is the same wherever it is.
+        let lengths = |first: u32| {
+            let (mut app, mut rng) = (app(), fastrand::Rng::with_seed(3));
+            let in_patch =
+                |cell: UVec2| cell.min_element() >= first && cell.max_element() < first + 4;
+            let layer = spawn_layer(&mut app, uvec2(40, 40), vec2(2., 1.), kind, |it| {
+                in_patch(it).then_some(1)
+            });
+            app.entity(layer).insert((SolidTiles::new([1]), OneWay::SeeOut));
+            let measure = |sight: LineOfSight| {
+                let walls = sight.walls_in(Rect::new(-999., -999., 999., 999.));
+                (walls.iter().map(|wall| wall.segment.length()).sum::<f32>() * 100.).round()
+            };
+            [(); 20].map(|()| {
+                let flipped = tile(&app, layer, first + rng.u32(..4), first + rng.u32(..4));
+                app.edit::<TileTextureIndex>(flipped).0 ^= 1;
+                app.update();
+                app.world_mut().run_system_once(measure).unwrap()
+            })
+        };
+        assert_eq!(lengths(30), lengths(10), "{kind:?}");
+    }
+}
+
+#[test]
+fn a_layer_with_no_size_blocks_nothing_and_says_so() {
+    let mut app = app();
+    crate::logs::listen(&mut app);
+    let (layer, viewer) = corridor(&mut app);
+    let lone = tile(&app, layer, 3, 1);
+    app.entity(layer).insert((TilemapSize::default(), Occluder));
+    app.entity(lone).insert(Occluder);
+    assert_eq!(app.next_area(viewer), ROOM);
+    for entity in [layer, lone] {
+        assert!(matches!(&crate::logs::about(entity)[..], [only] if only.contains("TilemapSize")));
+    }
+}
+
+#[test]
+fn a_tagged_tile_is_in_the_space_of_its_layer() {
+    let mut app = app();
+    let (layer, viewer) = corridor(&mut app);
+    let lone = tile(&app, layer, 3, 1);
+    app.entity(lone).insert(Occluder);
+    assert_eq!(app.next_area(viewer), 1.);
+    app.entity(layer).insert(SightSpace(1));
+    assert_eq!(app.next_area(viewer), ROOM);
 }

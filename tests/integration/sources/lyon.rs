@@ -70,3 +70,19 @@ fn an_occluder_shape_comes_first_and_the_path_takes_over_when_it_goes() {
     app.entity(wall).insert(filled(&open_square(ShapePath::new(), 3.)));
     assert_eq!(app.next_area(viewer), 36.);
 }
+
+#[test]
+fn a_fill_follows_its_own_rule() {
+    let corners = |step: usize| {
+        (0..5).map(|corner| Vec2::from_angle((corner * step) as f32 * PI * 0.4) * 5.).collect()
+    };
+    let star = shapes::Polygon { points: corners(2), closed: true };
+    for (options, area) in [(FillOptions::even_odd(), 8.672), (FillOptions::non_zero(), 28.064)] {
+        let fill = bevy_prototype_lyon::prelude::Fill { options, color: Color::WHITE };
+        assert_near(
+            area_from(Vec2::ZERO, (ShapeBuilder::with(&star).fill(fill).build(), Occluder)),
+            area,
+            1e-3,
+        );
+    }
+}

@@ -121,3 +121,43 @@ fn a_mesh_that_cannot_be_read_blocks_nothing_and_warns_once() {
         assert!(matches!(&logs::about(wall)[..], [only] if only.contains(cause)), "{cause}");
     }
 }
+
+#[test]
+fn a_mesh_with_depth_blocks_as_it_is_drawn_however_it_is_tilted() {
+    for plane in [SightPlane::Xy, SightPlane::Xz] {
+        let mut app = app_with_assets();
+        app.insert_resource(plane);
+        let mesh =
+            app.world_mut().add_asset::<Mesh>(Cuboid::from_size(plane.lift(vec2(2., 3.), 5.)));
+        let block = match plane {
+            SightPlane::Xy => app.spawn((Mesh2d(mesh), Occluder)),
+            SightPlane::Xz => app.spawn((Mesh3d(mesh), Occluder)),
+        };
+        let viewer = app.spawn(Viewer::default());
+        for (angle, x) in [(0., 0.), (0.4, 0.), (0.4, 7.), (PI / 2., 7.), (2., -3.), (0., -3.)] {
+            let rotation = Quat::from_axis_angle(plane.lift(Vec2::Y, 0.), angle);
+            *app.edit(block) = at(x, 0.).with_rotation(rotation);
+            *app.edit(viewer) = at(x + 0.1, 0.);
+            assert_near(
+                app.next_area(viewer),
+                3. * (2. * angle.cos().abs() + 5. * angle.sin()),
+                1e-5,
+            );
+            assert!(angle != 0. || app.region(viewer).cones().len() == 4);
+        }
+    }
+}
+
+#[test]
+fn on_the_ground_an_upright_quad_is_a_thin_wall_and_a_ball_is_a_disc() {
+    let mut app = app_with_assets();
+    app.insert_resource(SightPlane::Xz);
+    let fence = app
+        .world_mut()
+        .add_asset::<Mesh>(Mesh::from(Rectangle::new(10., 2.)).translated_by(Vec3::Z * 5.));
+    let (wall, viewer) = (app.spawn((Mesh3d(fence), Occluder)), app.spawn(viewer_at(0., 0.)));
+    assert_eq!(app.next_area(viewer), SCREENED);
+    let ball = app.world_mut().add_asset::<Mesh>(Sphere::new(2.));
+    app.entity(wall).insert(Mesh3d(ball));
+    assert_near(app.next_area(viewer), 4. * PI, 0.01);
+}

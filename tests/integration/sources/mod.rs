@@ -56,3 +56,37 @@ fn a_field_of_view_turns_and_mirrors_with_its_entity_but_range_does_not_scale() 
     assert_near(app.next_area(viewer), 2., 1e-6);
     assert!(app.region(viewer).contains(vec2(0., -1.9)));
 }
+
+#[test]
+fn an_offset_moves_the_walls_in_local_space_and_leaves_with_its_component() {
+    let mut app = app();
+    let place = turned(std::f32::consts::PI).with_scale(Vec3::splat(2.));
+    let tree = app.spawn((square(1.), OccluderOffset(vec2(-2., 0.)), place));
+    let viewer = app.spawn(viewer_at(4., 0.));
+    assert_near(app.next_area(viewer), 4., 1e-5);
+    app.edit::<OccluderOffset>(tree).0.x = 90.;
+    assert_eq!(app.next_area(viewer), ROOM);
+    app.entity(tree).remove::<OccluderOffset>();
+    *app.edit(viewer) = at(0., 0.);
+    assert_near(app.next_area(viewer), 4., 1e-5);
+}
+
+#[test]
+fn a_closed_polyline_that_is_made_solid_takes_light_and_an_open_one_says_why_not() {
+    let mut app = full_app();
+    crate::logs::listen(&mut app);
+    let ring = OccluderShape::polyline(square(4.).outline().points().to_vec());
+    let (wall, open) =
+        (app.spawn((ring, at(5., 0.))), app.spawn((screen(), SolidOccluder, at(99., 0.))));
+    app.spawn((FogViewer::default(), viewer_at(0., 0.), WallDepth(1.)));
+    let inside = |app: &mut App| {
+        app.update();
+        crate::fog::states_at(app, default(), vec![vec2(3.5, 0.)]) == [FogState::Seen]
+    };
+    assert!(!inside(&mut app));
+    app.entity(wall).insert(SolidOccluder);
+    assert!(inside(&mut app));
+    app.entity(wall).remove::<SolidOccluder>();
+    assert!(!inside(&mut app));
+    assert!(matches!(&crate::logs::about(open)[..], [only] if only.contains("close the path")));
+}

@@ -76,9 +76,13 @@ impl<O: Owner> Facing<O> {
 
     #[inline(never)]
     fn find(&mut self, store: &WallStore<O>, near: &Run, boundary: Boundary<O>) -> Blocks {
-        let belongs = |run: &Run| {
-            [Boundary::Shape(run.shape), Boundary::Owner(store.shapes[run.shape].surface.owner)]
-                .contains(&boundary)
+        let belongs = |run: &Run| match boundary {
+            Boundary::Shape(shape) => run.shape == shape,
+            // The owner's bridges are no part of it.
+            Boundary::Owner(owner) => {
+                let shape = &store.shapes[run.shape];
+                shape.is_partition && shape.surface.owner == owner
+            }
         };
         let blocks = match store.is_left_of(self.eye.as_dvec2(), near, belongs) {
             Some(true) => Blocks::Left,

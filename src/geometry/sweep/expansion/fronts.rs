@@ -27,7 +27,7 @@ pub(super) fn read_fronts<O: Owner>(
     for _ in beams {
         let (next, (ends, shape)) = (&beams[beam.next as usize], triangles.side(beam.link));
         let (owner, slack) = match shape.and_then(|shape| store.shapes.get(shape)) {
-            Some(shape) if shape.history == History::Settled && filter.admits(&shape.surface) => {
+            Some(shape) if shape.history == History::Settled && shape.blocks(&filter) => {
                 (Some(shape.surface.owner), shape.slack)
             }
             // What has changed, or is not admitted, does no harm if it is out of range.

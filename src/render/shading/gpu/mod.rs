@@ -18,6 +18,7 @@ use bevy::{
         render_resource::SpecializedRenderPipelines,
         renderer::{RenderGraph, RenderGraphSystems},
     },
+    shader::load_shader_library,
 };
 
 use super::frame::Frame;
@@ -27,6 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         return;
     }
     embedded_asset!(app, "shading.wgsl");
+    load_shader_library!(app, "fog.wgsl");
     phase::build(app.sub_app_mut(RenderApp));
     app.sub_app_mut(RenderApp)
         .init_resource::<Frame>()

@@ -1,4 +1,4 @@
-//! An `avian2d` [`Collider`] as a source.
+//! The outlines of avian's shapes.
 
 use core::f32::consts::TAU;
 
@@ -8,7 +8,6 @@ use avian2d::{
         math::Vector,
         shape::{Segment, Shape, TypedShape},
     },
-    prelude::{Collider, ColliderConstructor},
 };
 use bevy::{
     math::{Affine2, DVec2},
@@ -17,43 +16,14 @@ use bevy::{
 
 use crate::{
     geometry::{Fill, Outline, Solids, trigonometry::angle_between},
-    occluder::{
-        AddOccluderSource, OccluderShape, OccluderSource, OccluderWriter, SourceRank, unit_arc,
-    },
+    occluder::{OccluderShape, unit_arc},
 };
 
 /// A half-space's edge reaches this power of 16 each way, in local units.
 const HALF_SPACE_STEPS: u32 = 8;
 
-pub(super) fn plugin(app: &mut App) {
-    // A constructor is a collider that is still loading: the entity's sprite must not stand in.
-    app.add_occluder_source(
-        OccluderSource::<Collider>::new("Collider", SourceRank::COLLIDER)
-            .built_from::<ColliderConstructor>(),
-        read,
-    );
-}
-
-fn read(mut writer: OccluderWriter<Collider>, colliders: Query<&Collider>) {
-    for entity in writer.due() {
-        let Ok(collider) = colliders.get(entity) else {
-            writer.wait(entity, None);
-            continue;
-        };
-        let mut pieces = Pieces::default();
-        // `shape` is unscaled. The scale is in the transform.
-        pieces.add(&**collider.shape(), Affine2::IDENTITY);
-        let Pieces { solids, lines, edges } = pieces;
-        let edges = edges.into_iter().map(|edge| Outline::new(Fill::Left).with_path(edge));
-        writer.submit(
-            entity,
-            [solids.boundary(), Outline::from_segments(Fill::None, lines)].into_iter().chain(edges),
-        );
-    }
-}
-
 #[derive(Default)]
-struct Pieces {
+pub(super) struct Pieces {
     solids: Solids,
     lines: Vec<[Vec2; 2]>,
     /// Stretches of the edges of half-spaces.
@@ -61,7 +31,14 @@ struct Pieces {
 }
 
 impl Pieces {
-    fn add(&mut self, shape: &dyn Shape, pose: Affine2) {
+    pub fn into_parts(self) -> impl Iterator<Item = Outline> {
+        let edges = self.edges.into_iter().map(|edge| Outline::new(Fill::Left).with_path(edge));
+        [self.solids.boundary(), Outline::from_segments(Fill::None, self.lines)]
+            .into_iter()
+            .chain(edges)
+    }
+
+    pub fn add(&mut self, shape: &dyn Shape, pose: Affine2) {
         let place = |point: Vector| pose.transform_point2(vec2(point.x, point.y));
         let ends = |segment: Segment| [place(segment.a), place(segment.b)];
         let rectangle = |min: Vector, max: Vector| {

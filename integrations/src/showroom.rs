@@ -1,0 +1,68 @@
+//! What the examples need round a level. None of it is about visibility.
+
+use std::path::{Path, PathBuf};
+
+use bevy::{
+    app::PluginGroupBuilder,
+    asset::{RecursiveDependencyLoadState, UnapprovedPathMode},
+    camera::ScalingMode,
+    prelude::*,
+};
+
+#[path = "../../examples/common/input.rs"]
+mod input;
+
+pub use self::input::{FollowsMouse, Pointer, follow_mouse, help, steering};
+
+/// The file that the program was given, or else one of this package's own levels.
+pub fn level_file(own: &str) -> PathBuf {
+    let own = || Path::new(env!("CARGO_MANIFEST_DIR")).join("assets").join(own);
+    std::env::args_os().nth(1).map_or_else(own, PathBuf::from)
+}
+
+/// Ends the program with one message.
+pub fn fail(message: impl std::fmt::Display) -> ! {
+    eprintln!("error: {message}");
+    std::process::exit(1)
+}
+
+/// Bevy's plugins, set up to load a level from anywhere, and the level's asset path.
+pub fn plugins_for(file: &Path) -> (PluginGroupBuilder, PathBuf) {
+    let file =
+        file.canonicalize().unwrap_or_else(|error| fail(format!("{}: {error}", file.display())));
+    // A level names its tilesets by relative paths, which may lead up any number of folders.
+    let root = file.ancestors().last().unwrap_or(&file);
+    let assets = AssetPlugin {
+        file_path: root.to_string_lossy().into(),
+        unapproved_path_mode: UnapprovedPathMode::Allow,
+        ..default()
+    };
+    // `exit_if_failed` says why a level did not load, so Bevy and the loaders need not.
+    let filter = format!("{},bevy_asset=off,bevy_ecs_tiled=off", bevy::log::DEFAULT_FILTER);
+    let plugins = DefaultPlugins
+        .set(assets)
+        .set(ImagePlugin::default_nearest())
+        .set(bevy::log::LogPlugin { filter, ..default() });
+    (plugins, file.strip_prefix(root).unwrap_or(&file).into())
+}
+
+/// A system that ends the program if a level, or anything that it needs, cannot be loaded.
+pub fn exit_if_failed<A: Asset>(level: Handle<A>) -> impl Fn(Res<AssetServer>) {
+    move |server| {
+        if let RecursiveDependencyLoadState::Failed(error) =
+            server.recursive_dependency_load_state(&level)
+        {
+            fail(error);
+        }
+    }
+}
+
+/// What a 2D camera needs to show all of an area, with a margin.
+pub fn framing(area: Rect) -> (Projection, Transform) {
+    let size = area.size() * 1.12;
+    let scaling_mode = ScalingMode::AutoMin { min_width: size.x, min_height: size.y };
+    (
+        OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() }.into(),
+        Transform::from_translation(area.center().extend(0.0)),
+    )
+}
