@@ -34,13 +34,21 @@ pub(crate) trait Hierarchy {
 
     /// An entity and then its descendants, each after its parent.
     fn family(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let mut waiting = SmallVec::<[Entity; 8]>::from_slice(&[entity]);
-        core::iter::from_fn(move || {
-            let next = waiting.pop()?;
-            // Each has one parent, so a loop can lead back only to where the walk began.
-            waiting.extend(self.children_of(next).iter().copied().filter(|child| *child != entity));
-            Some(next)
-        })
+        // The children that are still to be visited, at each depth.
+        let mut waiting = SmallVec::<[_; 4]>::from_iter([self.children_of(entity).iter()]);
+        let descendants = core::iter::from_fn(move || {
+            loop {
+                // Each has one parent, so a loop can lead back only to where the walk began.
+                match waiting.last_mut()?.find(|child| **child != entity) {
+                    Some(&child) => {
+                        waiting.push(self.children_of(child).iter());
+                        return Some(child);
+                    }
+                    None => _ = waiting.pop(),
+                }
+            }
+        });
+        core::iter::once(entity).chain(descendants)
     }
 }
 

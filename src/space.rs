@@ -1,8 +1,8 @@
 //! Separate spaces: floors or matches that share one `World` and the same coordinates.
 
 use bevy::{
-    ecs::{entity_disabling::Disabled, query::Allow, system::SystemParam},
-    platform::collections::HashSet,
+    ecs::{change_detection::Tick, entity_disabling::Disabled, query::Allow, system::SystemParam},
+    platform::collections::{HashMap, HashSet},
     prelude::*,
 };
 
@@ -33,8 +33,8 @@ pub(crate) fn plugin(app: &mut App) {
 ///     commands.spawn((UPSTAIRS, Transform::default(), children![wall, SightLight::default()]));
 /// }
 ///
-/// fn climb(mut player: Single<&mut SightSpace, With<Viewer>>) {
-///     **player = UPSTAIRS;
+/// fn climb(mut commands: Commands, player: Single<Entity, With<Viewer>>) {
+///     commands.entity(*player).insert(UPSTAIRS);
 /// }
 ///
 /// fn ask(sight: LineOfSight, lighting: Lighting, fog: FogOfWar) {
@@ -52,6 +52,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// Once the last entity that names a space has gone, that space is freed, with all that was explored
 /// in it. To remember a floor that is unloaded, keep its root entity. Space zero is never freed.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[component(immutable)]
 #[reflect(Component, Default, Clone, Hash, PartialEq)]
 #[type_path = "bevy_visibility_2d"]
 pub struct SightSpace(pub u32);
@@ -98,9 +99,9 @@ impl Spaces<'_, '_> {
     }
 }
 
-/// The spaces that some entity names.
+/// The spaces that some entity names, each with the tick since which it has been named without a break.
 #[derive(Resource, Default, PartialEq)]
-pub(crate) struct NamedSpaces(pub HashSet<SightSpace>);
+pub(crate) struct NamedSpaces(pub HashMap<SightSpace, Tick>);
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FindMovers;
@@ -111,31 +112,41 @@ pub(crate) struct Movers {
     pub list: Vec<Entity>,
     /// Those that have since lost their parent or their space.
     noticed: Vec<Entity>,
-    has_lost_a_name: bool,
+    /// The spaces that have since lost an entity which named them.
+    bereft: HashSet<SightSpace>,
 }
 
 fn notice_removal(
     removal: On<Remove, (ChildOf, SightSpace)>,
-    named: Query<(), (With<SightSpace>, Allow<Disabled>)>,
+    named: Query<&SightSpace, Allow<Disabled>>,
     mut movers: ResMut<Movers>,
 ) {
     if !named.is_empty() {
         movers.noticed.push(removal.entity);
-        movers.has_lost_a_name |= named.contains(removal.entity);
+        movers.bereft.extend(named.get(removal.entity));
     }
 }
 
 fn find_movers(
     spaces: Spaces,
+    names: Query<Ref<SightSpace>, Allow<Disabled>>,
     renamed: Query<Entity, (Changed<SightSpace>, Allow<Disabled>)>,
     adopted: Query<Entity, (Changed<ChildOf>, Allow<Disabled>)>,
     movers: ResMut<Movers>,
     mut named: ResMut<NamedSpaces>,
 ) {
-    let Movers { list, noticed, has_lost_a_name } = movers.into_inner();
+    let Movers { list, noticed, bereft } = movers.into_inner();
     list.clear();
-    if core::mem::take(has_lost_a_name) || !renamed.is_empty() {
-        named.set_if_neq(NamedSpaces(spaces.named.iter().copied().collect()));
+    if !bereft.is_empty() || !renamed.is_empty() {
+        // A space whose entities are all new is a new one, though it has an old one's number.
+        names.iter().filter(|name| !name.is_added()).for_each(|name| _ = bereft.remove(&*name));
+        let since = |name: Ref<SightSpace>| {
+            let old = named.0.get(&*name).filter(|_| !bereft.contains(&*name));
+            (*name, old.copied().unwrap_or(name.last_changed()))
+        };
+        let now = NamedSpaces(names.iter().map(since).collect());
+        named.set_if_neq(now);
+        bereft.clear();
     }
     if spaces.are_used() {
         renamed.iter().chain(&adopted).for_each(|entity| noticed.push(entity));

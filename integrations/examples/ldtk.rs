@@ -8,9 +8,8 @@ use bevy_visibility_2d::prelude::*;
 use integrations::{ldtk::ldtk_walls, showroom::*};
 
 fn main() -> AppExit {
-    let (bevy, path) = plugins_for(&level_file("vault.ldtk"));
-    let mut app = App::new();
-    app.add_plugins((bevy, LdtkPlugin, VisibilityPlugin, SightGizmosPlugin, ldtk_walls));
+    let (mut app, path) = app_for(&level_file("vault.ldtk"));
+    app.add_plugins((LdtkPlugin, VisibilityPlugin, SightGizmosPlugin, ldtk_walls));
 
     let project = app.world().resource::<AssetServer>().load::<LdtkProject>(path);
     app.world_mut().spawn(LdtkWorldBundle { ldtk_handle: project.clone().into(), ..default() });

@@ -47,7 +47,7 @@ struct Door(Segment2d);
 fn lay_out(world: &mut World, map: Map) {
     let at = |point: Vec2, z| Transform::from_translation(point.extend(z));
     // Most maps are exported in full daylight, in which no lamp would show.
-    let ambient = map.ambient.mix(&Color::BLACK, 0.3);
+    let ambient = map.ambient.mix(&Color::BLACK, 0.12);
     world.spawn((Camera2d, framing(map.area), CameraLighting::from(ambient), CameraFog::default()));
     let image = map.picture.map(|picture| world.add_asset::<Image>(picture));
     let color = if image.is_some() { Color::WHITE } else { STONE_500.into() };

@@ -18,15 +18,8 @@ fn main() -> AppExit {
     let file = level_file("cellar.tmx");
     let layer =
         wall_layer(&file).unwrap_or_else(|error| fail(format!("{}: {error}", file.display())));
-    let (bevy, path) = plugins_for(&file);
-    let mut app = App::new();
-    app.add_plugins((
-        bevy,
-        TiledPlugin::default(),
-        VisibilityPlugin,
-        SightGizmosPlugin,
-        tiled_walls,
-    ));
+    let (mut app, path) = app_for(&file);
+    app.add_plugins((TiledPlugin::default(), VisibilityPlugin, SightGizmosPlugin, tiled_walls));
 
     let map = app.world().resource::<AssetServer>().load::<TiledMapAsset>(path);
     app.world_mut().spawn((TiledMap(map.clone()), TilemapAnchor::Center));

@@ -20,7 +20,8 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     if (surface.material.flags & STANDARD_MATERIAL_FLAGS_UNLIT_BIT) == 0u {
         color = apply_pbr_lighting(surface);
     }
-    let vision = vision_at(image, image_sampler, area, in.world_position.xz);
+    // The side of a wall is on the very edge of what is seen, so it goes by the point just inside.
+    let vision = vision_at(image, image_sampler, area, in.world_position.xz - 0.1 * in.world_normal.xz);
     let fogged = under_fog(color.rgb, vision, EXPLORED, UNKNOWN);
     return main_pass_post_lighting_processing(surface, vec4(fogged, color.a));
 }

@@ -17,14 +17,14 @@ pub fn ldtk_walls(app: &mut App) {
 
 fn hold_between_levels(
     mut commands: Commands,
-    worlds: Query<Entity, With<LdtkProjectHandle>>,
+    worlds: Query<(Entity, Option<&Children>), With<LdtkProjectHandle>>,
     levels: Query<Has<Respawn>, With<LevelIid>>,
 ) {
-    let is_loading = levels.is_empty() || levels.iter().any(|is_waiting| is_waiting);
-    for world in worlds {
-        match is_loading {
-            true => commands.entity(world).insert(HoldSight),
-            false => commands.entity(world).remove::<HoldSight>(),
+    for (world, children) in worlds {
+        match levels.iter_many(children.into_iter().flatten()).max() {
+            // It has levels, and none of them is still to be spawned.
+            Some(false) => commands.entity(world).remove::<HoldSight>(),
+            _ => commands.entity(world).insert(HoldSight),
         };
     }
 }

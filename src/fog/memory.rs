@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::change_detection::Tick, math::DVec2, prelude::*};
 
 use super::{
     TeamInSpace,
@@ -56,7 +56,7 @@ pub struct FogMemory {
 /// The spaces that have had entities while this very memory was in the world. A copy starts with
 /// none, so what a game puts back ahead of its level is not taken for an emptied space.
 #[derive(Debug)]
-struct Occupied(Vec<SightSpace>);
+struct Occupied(Vec<(SightSpace, Tick)>);
 
 impl Clone for Occupied {
     fn clone(&self) -> Self {
@@ -181,8 +181,11 @@ impl FogMemory {
 
     /// Forgets each space that was named, and no longer is.
     pub(super) fn free_emptied_spaces(&mut self, NamedSpaces(named): &NamedSpaces) {
-        let occupied = core::mem::replace(&mut self.occupied.0, named.iter().copied().collect());
-        for emptied in occupied.into_iter().filter(|space| space.0 != 0 && !named.contains(space)) {
+        let occupied =
+            core::mem::replace(&mut self.occupied.0, named.clone().into_iter().collect());
+        let is_over =
+            |(space, since): &(SightSpace, Tick)| space.0 != 0 && named.get(space) != Some(since);
+        for (emptied, _) in occupied.into_iter().filter(is_over) {
             self.teams.retain(|(space, _), _| *space != emptied);
         }
     }

@@ -48,6 +48,8 @@ use self::{
 
 #[cfg(any(feature = "render", feature = "avian2d", feature = "lyon"))]
 pub(crate) use self::outline::Solids;
+#[cfg(feature = "render")]
+pub(crate) use self::plane::key;
 pub use self::{
     builder::SweepBuilder,
     filter::Filter,

@@ -201,3 +201,26 @@ fn a_width_that_makes_no_sense_is_refused_with_the_cause() {
         assert_eq!(logs::containing(cause).len(), 1);
     }
 }
+
+#[test]
+fn the_gap_in_a_long_wall_round_a_large_level_is_shut() {
+    let mut app = app();
+    app.insert_resource(ShutGaps(3.));
+    app.world_mut().spawn_batch(
+        (0..2000).map(|it| (square(1.), at((it % 50 * 9 + 9) as f32, (it / 50 * 9 + 9) as f32))),
+    );
+    app.spawn(OccluderShape::polyline(
+        [(0., 2.), (0., 500.), (500., 500.), (500., 0.), (0., 0.)].map(Vec2::from),
+    ));
+    assert!(!ask(&mut app, |sight| sight.is_clear(vec2(-1., 1.), vec2(1., 1.))));
+}
+
+#[test]
+fn bushes_that_overlap_get_no_walls_inside_each_other() {
+    let mut app = app();
+    app.insert_resource(ShutGaps(1.));
+    for place in [at(0., 0.), at(3.5, 3.5)] {
+        app.spawn((square(4.), OneWay::SeeOut, place));
+    }
+    assert_eq!(walls(&mut app).len(), 8);
+}

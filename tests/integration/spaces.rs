@@ -30,7 +30,7 @@ fn a_scene_gives_the_same_answers_alone_as_among_other_spaces() {
         for step in 0..5 {
             // The last one moves house halfway, which leaves what it has explored behind.
             if step == 3 {
-                shared.edit::<SightSpace>(pairs[2].2.root).0 = 5;
+                shared.entity(pairs[2].2.root).insert(SightSpace(5));
                 pairs[2].0.world_mut().resource_mut::<FogMemory>().reset_all();
             }
             pairs.iter_mut().for_each(|(_, _, among)| among.shuffle(&mut shared, 5));
@@ -122,7 +122,12 @@ fn a_space_is_forgotten_with_its_last_entity_but_not_before_its_first() {
     assert!(is_explored(&mut app) && is_explored(&mut app));
     let floor = app.spawn(UPSTAIRS);
     assert!(is_explored(&mut app));
+    app.entity(floor).insert(UPSTAIRS);
+    assert!(is_explored(&mut app));
+
+    // The next match takes the same number at once.
     app.entity(floor).despawn();
+    app.spawn(UPSTAIRS);
     assert!(!is_explored(&mut app));
     assert_eq!(*app.world().resource::<FogMemory>(), FogMemory::new(0.5));
 }

@@ -1,6 +1,10 @@
 //! Single questions, beside the Rust crates that answer them.
 
-use std::{f32::consts::TAU, hint::black_box};
+use std::{
+    f32::consts::TAU,
+    hint::black_box,
+    process::{Command, Stdio},
+};
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_visibility_2d::{
@@ -8,7 +12,6 @@ use bevy_visibility_2d::{
     prelude::*,
 };
 use fastrand::Rng;
-use geo_visibility::Visibility as _;
 use parry2d::{
     math::Vector,
     partitioning::{Bvh, BvhBuildStrategy},
@@ -24,6 +27,7 @@ use crate::{
 
 /// Rooms with four boxes in each, through the builder.
 pub fn small(_: &Bench) {
+    const EYE: Vec2 = vec2(0.1, 0.2);
     let mut rng = Rng::with_seed(1);
     let square = |centre: Vec2, half: f32| {
         [(-1., -1.), (1., -1.), (1., 1.), (-1., 1.)]
@@ -38,29 +42,37 @@ pub fn small(_: &Bench) {
     let ours = best(|| {
         for room in &rooms {
             black_box(
-                SweepBuilder::new(vec2(0.1, 0.2))
+                SweepBuilder::new(EYE)
                     .with_occluders(room.iter().copied().map(Outline::polygon))
                     .sweep(),
             );
-        }
-    });
-    let theirs = best(|| {
-        for room in &rooms {
-            let ring = |corners: &[Vec2; 4]| {
-                corners.iter().map(|corner| (f64::from(corner.x), f64::from(corner.y))).collect()
-            };
-            let polygon =
-                geo_018::Polygon::new(ring(&room[0]), room[1..].iter().map(ring).collect());
-            black_box(geo_018::Point::new(0.1, 0.2).visibility(&polygon));
         }
     });
     faster(
         "20 walls through the builder, with set-up",
         ours / 1000.0,
         "`geo-visibility`",
-        Some(theirs / 1000.0),
+        geo_visibility(&rooms, EYE).map(|time| time / 1000.0),
         "10",
     );
+}
+
+/// Builds and runs that peer, which is a program of its own.
+fn geo_visibility(rooms: &[Vec<[Vec2; 4]>], eye: Vec2) -> Option<f64> {
+    let folder = std::env::current_exe().ok()?.with_file_name("geo_visibility_peer");
+    let line = |room: &Vec<[Vec2; 4]>| {
+        let points = [&eye].into_iter().chain(room.as_flattened());
+        points.map(|point| format!("{} {} ", point.x, point.y)).collect::<String>() + "\n"
+    };
+    let file = folder.with_extension("rooms");
+    std::fs::write(&file, rooms.iter().map(line).collect::<String>()).ok()?;
+    let output = Command::new(env!("CARGO"))
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/peers/geo_visibility"))
+        .args(["run", "--release", "--quiet", "--target-dir"])
+        .args([folder, file])
+        .stderr(Stdio::inherit())
+        .output();
+    String::from_utf8(output.ok()?.stdout).ok()?.trim().parse().ok()
 }
 
 pub fn rays(bench: &Bench) {

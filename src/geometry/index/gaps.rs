@@ -18,15 +18,16 @@ use smallvec::SmallVec;
 use super::{ShapeId, run::Run, store::WallStore};
 use crate::geometry::{
     Blocks, Fill, Outline, Owner, Surface, Wall,
+    arithmetic::orient,
     plane::{grown, nearest_on},
 };
 
 /// A corner with more gaps than this round it is lost in a tangle. The narrowest are bridged.
 const MAX_BRIDGES: usize = 16;
 
-/// With more runs than this near one, the width is plainly not that of a slip of the hand, and the
+/// With more walls than this near a corner, the width is plainly not that of a slip of the hand, and the
 /// work would grow with the square of the walls.
-const MAX_NEAR_RUNS: usize = 1024;
+const MAX_NEIGHBOURS: usize = 1000;
 
 const EVERYWHERE: Rect = Rect { min: Vec2::MIN, max: Vec2::MAX };
 
@@ -124,14 +125,9 @@ impl<O: Owner> WallStore<O> {
 
     /// The gaps that start at the corners of a run.
     fn gaps_from(&self, run: &Run) -> Vec<Gap<O>> {
-        let (near, mut gaps) = (self.neighbours(run), Vec::new());
-        let width = f64::from(self.gaps.width);
-        for corner in run.points().map(|point| point.as_dvec2()) {
-            let is_near = |(wall, _): &&Neighbour<O>| {
-                nearest_on(wall.a, wall.b, corner).distance(corner) <= width
-            };
-            let near: SmallVec<[_; 8]> = near.iter().filter(is_near).copied().collect();
-            let mut found = gaps_at(corner, run.shape, &near);
+        let mut gaps = Vec::new();
+        for corner in run.points().filter(|_| self.gaps.width > 0.0) {
+            let mut found = gaps_at(corner.as_dvec2(), run.shape, &self.neighbours(corner));
             found.sort_unstable_by(|a, b| {
                 let width = |gap: &Gap<O>| gap.ends[0].distance_squared(gap.ends[1]);
                 width(a).total_cmp(&width(b)).then(a.sides[1].0.tie(&b.sides[1].0))
@@ -141,24 +137,23 @@ impl<O: Owner> WallStore<O> {
         gaps
     }
 
-    /// The walls that may be within the width of a run, its own too. Those on no layer are left out.
-    fn neighbours(&self, run: &Run) -> Vec<Neighbour<O>> {
-        let (mut near, mut runs) = (Vec::new(), 0);
-        if self.gaps.width == 0.0 {
-            return near;
-        }
-        let area = grown(run.bounds(self.shapes[run.shape].slack), self.gaps.width);
+    /// The walls within the width of a corner, its own too. Those on no layer are left out.
+    fn neighbours(&self, corner: Vec2) -> SmallVec<[Neighbour<O>; 8]> {
+        let (mut near, point) = (SmallVec::new(), corner.as_dvec2());
+        let is_near = |wall: &Wall<O>| {
+            nearest_on(wall.a, wall.b, point).distance(point) <= self.gaps.width.into()
+        };
+        let area = grown(Rect { min: corner, max: corner }, self.gaps.width);
         let is_crowded = self.bvh.any(area, |id, _| {
             let other = &self.runs[id];
             if !self.is_bridge(id) && self.shapes[other.shape].surface.layers != 0 {
-                near.extend(self.walls_in(other).map(|wall| (wall, other.shape)));
-                runs += 1;
+                near.extend(self.walls_in(other).filter(is_near).map(|wall| (wall, other.shape)));
             }
-            runs > MAX_NEAR_RUNS
+            near.len() > MAX_NEIGHBOURS
         });
         if is_crowded {
             bevy::log::warn_once!(
-                "Some gaps stay open, as over a thousand walls are within {} of each other; give `ShutGaps` a smaller width.",
+                "Some gaps stay open, as over a thousand walls are within {} of one corner; give `ShutGaps` a smaller width.",
                 self.gaps.width
             );
             near.clear();
@@ -209,7 +204,12 @@ fn gaps_at<O: Owner>(corner: DVec2, shape: u32, near: &[Neighbour<O>]) -> Vec<Ga
         // this, each corner of a fine curve would be bridged to the next but one.
         let narrows = leads_toward(nearest, other, corner)
             || (other == shape && leads_toward(corner, shape, nearest));
-        (!is_shut && !narrows).then_some(Gap { ends: [corner, nearest], sides: [own, side] })
+        // Sight passes a one-way shape from inside or from outside, and a bridge would cut into that.
+        let is_within_one_way = wall.fill == Fill::Left
+            && wall.blocks != Blocks::Both
+            && (other == shape || orient(wall.a, wall.b, corner) > 0.0);
+        (!is_shut && !narrows && !is_within_one_way)
+            .then_some(Gap { ends: [corner, nearest], sides: [own, side] })
     };
     near.iter().filter_map(gap_to).collect()
 }

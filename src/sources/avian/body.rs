@@ -60,10 +60,13 @@ type Parts = (Collider, ColliderConstructor, Sensor, RigidBody, Occluder, ChildO
 fn notice<E: EntityEvent>(
     event: On<E, Parts>,
     tagged: Query<(), (With<RigidBody>, With<Occluder>, Allow<Disabled>)>,
+    colliders: Query<(), (IsCollider, Allow<Disabled>)>,
     relatives: Relatives,
     mut commands: Commands,
 ) {
-    for body in relatives.lineage(event.event_target()).filter(|it| tagged.contains(*it)) {
+    let entity = event.event_target();
+    let has_collider = || relatives.family(entity).any(|it| colliders.contains(it));
+    for body in relatives.lineage(entity).filter(|it| tagged.contains(*it) && has_collider()) {
         commands.run_system_cached_with(regroup, body);
     }
 }

@@ -25,6 +25,7 @@ use self::{
 use crate::{
     hierarchy::Hierarchy,
     occluder::{AddOccluderSource, Occluder, OccluderSource, OccluderWriter, SourceRank},
+    plane::SightPlane,
 };
 
 /// The sides that avian gives to each end of a capsule under an uneven scale.
@@ -51,11 +52,13 @@ fn read(
     poses: Poses,
     mut layouts: Local<EntityHashMap<Layout>>,
 ) {
-    writer.mark_due(
-        regrouped.iter().chain(reshaped.iter().filter_map(|it| poses.members.body_of(it))),
-    );
+    writer.mark_due(reshaped.iter().filter_map(|it| poses.members.body_of(it)));
+    if poses.plane.is_changed() {
+        writer.mark_due(layouts.keys().copied());
+    }
     let occluder_of = |collider| poses.members.body_of(collider).unwrap_or(collider);
-    let mut moved: Vec<_> = moved.iter().map(occluder_of).chain(moved_bodies).collect();
+    let mut moved: Vec<_> =
+        moved.iter().map(occluder_of).chain(moved_bodies).chain(regrouped).collect();
     moved.retain(|entity| writer.reads(*entity));
     moved.sort_unstable();
     moved.dedup();
@@ -78,9 +81,9 @@ fn read(
         let is_built = layout.iter().all(|(member, transform)| {
             let Ok(mut collider) = colliders.get(*member).cloned() else { return false };
             if poses.follows_scale(*member) {
-                collider.set_scale(transform.scale.xy(), SUBDIVISIONS);
+                collider.set_scale(poses.plane.project(transform.scale), SUBDIVISIONS);
             }
-            pieces.add(&**collider.shape_scaled(), rigid(transform));
+            pieces.add(&**collider.shape_scaled(), rigid(*poses.plane, transform));
             true
         });
         if is_built {
@@ -94,10 +97,14 @@ fn read(
 }
 
 /// What a transform does apart from changing sizes: it mirrors, turns and moves.
-fn rigid(transform: &Transform) -> Affine2 {
-    let axis = (transform.rotation * Vec3::X).xy().normalize_or(Vec2::X);
-    let mirror = transform.scale.signum();
-    Affine2::from_cols(axis * mirror.x, axis.perp() * mirror.y, transform.translation.xy())
+fn rigid(plane: SightPlane, transform: &Transform) -> Affine2 {
+    let axis = plane.project(transform.rotation * Vec3::X).normalize_or(Vec2::X);
+    let mirror = plane.project(transform.scale).signum();
+    Affine2::from_cols(
+        axis * mirror.x,
+        axis.perp() * mirror.y,
+        plane.project(transform.translation),
+    )
 }
 
 #[derive(SystemParam)]
@@ -105,6 +112,7 @@ struct Poses<'w, 's> {
     members: Members<'w, 's>,
     locals: Query<'w, 's, &'static Transform>,
     globals: Query<'w, 's, &'static GlobalTransform>,
+    plane: Res<'w, SightPlane>,
     config: Option<Res<'w, PhysicsTransformConfig>>,
 }
 
@@ -115,7 +123,10 @@ impl Poses<'_, '_> {
         let own = Transform { translation, ..self.chained(occluder, None) };
         let within =
             |member| Transform::from_scale(own.scale.abs()) * self.chained(member, Some(occluder));
-        (rigid(&own), self.members.of(occluder).map(|member| (member, within(member))).collect())
+        (
+            rigid(*self.plane, &own),
+            self.members.of(occluder).map(|member| (member, within(member))).collect(),
+        )
     }
 
     /// The transforms of an entity and its ancestors below `top`, joined as avian joins them: scales
@@ -123,7 +134,11 @@ impl Poses<'_, '_> {
     fn chained(&self, entity: Entity, top: Option<Entity>) -> Transform {
         let lineage = self.members.relatives.lineage(entity).take_while(|it| Some(*it) != top);
         let locals: SmallVec<[_; 8]> = self.locals.iter_many(lineage).copied().collect();
-        let join = |parent: Transform, child: Transform| match parent.scale.x * parent.scale.y < 0.0
+        let join = |parent: Transform, child: Transform| match self
+            .plane
+            .project(parent.scale)
+            .element_product()
+            < 0.0
         {
             // In a mirror, things turn the other way.
             true => parent * child.with_rotation(child.rotation.inverse()),

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_ecs_tilemap::map::TilemapId;
 
-use crate::occluder::SolidTiles;
+use crate::occluder::{Occluder, SolidTiles};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<SolidTile>().add_observer(tag_layer);
@@ -14,8 +14,8 @@ pub(super) fn plugin(app: &mut App) {
 ///
 /// It can go in a bundle for `register_ldtk_int_cell`, or be inserted and removed by any rule.
 ///
-/// The layer becomes an occluder by itself: it gets an empty [`SolidTiles`] unless it has one, so its
-/// other tiles do not block.
+/// There is no need to tag the layer: it gets an empty [`SolidTiles`], so its other tiles do not block.
+/// A layer that is an [`Occluder`] already keeps the solid tiles that it has.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_visibility_2d"]
@@ -24,7 +24,7 @@ pub struct SolidTile;
 fn tag_layer(
     insertion: On<Insert, (SolidTile, TilemapId)>,
     tiles: Query<&TilemapId, With<SolidTile>>,
-    tagged: Query<(), With<SolidTiles>>,
+    tagged: Query<(), With<Occluder>>,
     mut commands: Commands,
 ) {
     if let Ok(&TilemapId(layer)) = tiles.get(insertion.entity)

@@ -153,6 +153,11 @@ fn marked_tiles_merge_into_their_layers_walls_and_count_as_its_cells() {
     assert_eq!(app.next_area(viewer), 3.);
     app.entity(door).remove::<SolidTile>();
     assert_eq!(app.next_area(viewer), 5.);
+
+    // A mark takes nothing from a layer whose tiles are all solid.
+    app.entity(layer).remove::<SolidTiles>();
+    app.entity(door).insert(SolidTile);
+    assert_eq!(app.next_area(viewer), 21.);
 }
 
 #[test]

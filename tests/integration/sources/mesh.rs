@@ -157,6 +157,11 @@ fn on_the_ground_an_upright_quad_is_a_thin_wall_and_a_ball_is_a_disc() {
         .add_asset::<Mesh>(Mesh::from(Rectangle::new(10., 2.)).translated_by(Vec3::Z * 5.));
     let (wall, viewer) = (app.spawn((Mesh3d(fence), Occluder)), app.spawn(viewer_at(0., 0.)));
     assert_eq!(app.next_area(viewer), SCREENED);
+    let mut with_post = app.world().resource::<Assets<Mesh>>().iter().next().unwrap().1.clone();
+    with_post.merge(&Mesh::from(Cuboid::default()).translated_by(Vec3::Z * 8.)).unwrap();
+    let with_post = app.world_mut().add_asset::<Mesh>(with_post);
+    app.entity(wall).insert(Mesh3d(with_post));
+    assert_eq!(app.next_area(viewer), SCREENED);
     let ball = app.world_mut().add_asset::<Mesh>(Sphere::new(2.));
     app.entity(wall).insert(Mesh3d(ball));
     assert_near(app.next_area(viewer), 4. * PI, 0.01);
