@@ -26,6 +26,8 @@ impl SightDiagnostics {
     pub const SHORT_CUTS: DiagnosticPath = DiagnosticPath::const_new("sight/sweep/short_cuts");
     /// The time of [`SightSystems::Detect`](crate::SightSystems::Detect).
     pub const DETECT_TIME: DiagnosticPath = DiagnosticPath::const_new("sight/detect/time");
+    /// The pairs of a viewer and a target that were looked at.
+    pub const PAIRS_TESTED: DiagnosticPath = DiagnosticPath::const_new("sight/detect/pairs");
     /// The pairs of a viewer and a target that it sees.
     pub const SIGHTINGS: DiagnosticPath = DiagnosticPath::const_new("sight/detect/sightings");
     /// The time from the start of [`SightSystems::Draw`](crate::SightSystems::Draw) to its end.
@@ -34,7 +36,7 @@ impl SightDiagnostics {
     pub const FANS_BUILT: DiagnosticPath = DiagnosticPath::const_new("sight/draw/fans");
 }
 
-const COUNT: usize = 9;
+const COUNT: usize = 10;
 
 static PATHS: [DiagnosticPath; COUNT] = [
     SightDiagnostics::GATHER_TIME,
@@ -43,6 +45,7 @@ static PATHS: [DiagnosticPath; COUNT] = [
     SightDiagnostics::VIEWERS_SWEPT,
     SightDiagnostics::SHORT_CUTS,
     SightDiagnostics::DETECT_TIME,
+    SightDiagnostics::PAIRS_TESTED,
     SightDiagnostics::SIGHTINGS,
     SightDiagnostics::DRAW_TIME,
     SightDiagnostics::FANS_BUILT,

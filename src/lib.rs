@@ -21,14 +21,12 @@ mod space;
 mod triangles;
 mod viewer;
 
-#[cfg(feature = "render")]
-pub use self::render::*;
 #[cfg(feature = "bevy_ecs_tilemap")]
 pub use self::sources::SolidTile;
 pub use self::{
     diagnostics::SightDiagnostics,
     fog::{FogMemory, FogOfWar, FogState, FogViewer},
-    light::{Lighting, NeedsLight, SightLight},
+    light::{Darkvision, Lighting, NeedsLight, SightAmbient, SightLight},
     occluder::{
         AddOccluderSource, Occluder, OccluderGrid, OccluderLayers, OccluderOffset, OccluderShape,
         OccluderSource, OccluderWriter, OneWay, ShutGaps, SolidOccluder, SolidTiles, SourceRank,
@@ -37,13 +35,16 @@ pub use self::{
     plugin::{FogOfWarPlugin, ScheduledVisibilityPlugin, SightLightPlugin, VisibilityPlugin},
     schedule::{SightSystems, UpdateSight},
     sight::{
-        LineOfSight, LostSight, SeenBy, SeenTargets, SightFilter, SightTarget, SightTeam, Spotted,
-        Spotter, TargetShape,
+        Exposure, GroupLostSight, GroupSpotted, LineOfSight, LostSight, SeenBy, SeenByTeams,
+        SeenTargets, SharedSight, SightFilter, SightGroup, SightTarget, SightTeam, Spotted,
+        Spotter, TargetShape, TeamLostSight, TeamSightOnly, TeamSpotted,
     },
     space::SightSpace,
     triangles::RegionTriangles,
     viewer::{HoldSight, Viewer, VisibleRegion, WallDepth},
 };
+#[cfg(feature = "render")]
+pub use self::{render::*, sight::HideWhenUnseen};
 
 /// The usual imports. It shares no name with Bevy's prelude or lyon's.
 pub mod prelude {
@@ -55,12 +56,13 @@ pub mod prelude {
         SightGizmosPlugin, VisionTexture,
     };
     pub use crate::{
-        FogMemory, FogOfWar, FogOfWarPlugin, FogState, FogViewer, HoldSight, Lighting, LineOfSight,
-        LostSight, NeedsLight, Occluder, OccluderGrid, OccluderLayers, OccluderOffset,
-        OccluderShape, OneWay, SeenBy, SeenTargets, ShutGaps, SightFilter, SightLight,
-        SightLightPlugin, SightPlane, SightSpace, SightSystems, SightTarget, SightTeam,
-        SolidOccluder, SolidTiles, Spotted, Spotter, UpdateSight, Viewer, VisibilityPlugin,
-        VisibleRegion, WallDepth,
+        Darkvision, Exposure, FogMemory, FogOfWar, FogOfWarPlugin, FogState, FogViewer,
+        GroupLostSight, GroupSpotted, HoldSight, Lighting, LineOfSight, LostSight, NeedsLight,
+        Occluder, OccluderGrid, OccluderLayers, OccluderOffset, OccluderShape, OneWay, SeenBy,
+        SeenByTeams, SeenTargets, SharedSight, ShutGaps, SightAmbient, SightFilter, SightGroup,
+        SightLight, SightLightPlugin, SightPlane, SightSpace, SightSystems, SightTarget, SightTeam,
+        SolidOccluder, SolidTiles, Spotted, Spotter, TeamLostSight, TeamSightOnly, TeamSpotted,
+        UpdateSight, Viewer, VisibilityPlugin, VisibleRegion, WallDepth,
     };
 }
 

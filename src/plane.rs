@@ -61,9 +61,10 @@ impl SightPlane {
         self.project(transform.translation())
     }
 
-    /// Which way a viewer faces, as a vector of any length.
-    pub(crate) fn facing(self, transform: &GlobalTransform) -> Vec2 {
+    /// Which way a viewer faces, as a vector of any length, given any local facing that it has.
+    pub(crate) fn facing(self, transform: &GlobalTransform, local: Option<Dir2>) -> Vec2 {
         let flat = self.flatten(transform);
-        if self == Self::Xy { flat.x_axis } else { -flat.y_axis }
+        let usual = if self == Self::Xy { flat.x_axis } else { -flat.y_axis };
+        local.map_or(usual, |local| flat.transform_vector2(*local))
     }
 }

@@ -6,10 +6,10 @@ use bevy::{ecs::query::QueryFilter, prelude::*};
 
 use crate::{
     fog::{FogViewer, HasFogPlugin},
-    light::{HasLightPlugin, NeedsLight, SightLight},
+    light::{Darkvision, HasLightPlugin, NeedsLight, SightAmbient, SightLight},
     occluder::{Occluder, OccluderOffset},
     schedule::Stage,
-    sight::Spotter,
+    sight::{Spotter, TeamSightOnly},
     viewer::{Viewer, WallDepth},
 };
 
@@ -19,13 +19,19 @@ const ADD_VIEWER: &str = "put it on an entity that has a `Viewer`";
 
 pub(crate) fn plugin(app: &mut App) {
     let without_plugins = (
-        (warn_of::<SightLight, ()>(ADD_LIGHT_PLUGIN), warn_of::<NeedsLight, ()>(ADD_LIGHT_PLUGIN))
+        (
+            warn_of::<SightLight, ()>(ADD_LIGHT_PLUGIN),
+            warn_of::<NeedsLight, ()>(ADD_LIGHT_PLUGIN),
+            warn_of::<SightAmbient, ()>(ADD_LIGHT_PLUGIN),
+        )
             .run_if(not(resource_exists::<HasLightPlugin>)),
         warn_of::<FogViewer, ()>(ADD_FOG_PLUGIN).run_if(not(resource_exists::<HasFogPlugin>)),
     );
     let misplaced = (
         warn_of::<NeedsLight, Without<Viewer>>(ADD_VIEWER),
         warn_of::<Spotter, Without<Viewer>>(ADD_VIEWER),
+        warn_of::<TeamSightOnly, Without<Viewer>>(ADD_VIEWER),
+        warn_of::<Darkvision, Without<NeedsLight>>("put it on a viewer that has `NeedsLight`"),
         warn_of::<NeedsLight, (With<SightLight>, Without<Spotter>)>(
             "a light spots nothing, so add `Spotter`",
         ),

@@ -10,7 +10,7 @@ use bevy::{ecs::entity::EntityHashSet, ecs::system::SystemParam, prelude::*};
 pub use self::memory::FogMemory;
 use crate::{
     schedule::Stage,
-    sight::SightTeam,
+    sight::{SharedSight, SightTeam, Teams},
     space::{NamedSpaces, SightSpace},
     viewer::{LitRegion, Viewer},
 };
@@ -19,14 +19,14 @@ pub(crate) fn plugin(app: &mut App) {
     app.register_type::<FogViewer>()
         .init_resource::<HasFogPlugin>()
         .init_resource::<FogMemory>()
-        .add_systems(Stage::Detect, remember);
+        .add_systems(Stage::Detect, remember.ambiguous_with_all());
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct HasFogPlugin;
 
-/// Makes a [`Viewer`] lift the fog for its [`SightTeam`], which is team zero unless you give it
-/// one.
+/// Makes a [`Viewer`] lift the fog for its [`SightTeam`], and for those that the team
+/// [shares](SharedSight) its sight with. That is team zero unless it or an ancestor has one.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -40,7 +40,7 @@ pub(crate) struct HasFogPlugin;
 /// Its soft edges lie inside what it sees, so they never bleed through a wall.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Viewer, SightTeam)]
+#[require(Viewer, FogTeam)]
 #[type_path = "bevy_visibility_2d::fog"]
 pub struct FogViewer {
     /// The share of its range over which the fog closes in. A tenth by default.
@@ -59,6 +59,10 @@ impl Default for FogViewer {
         Self { range_fade: 0.1, edge_fade: 0.1, source_radius: 0.0 }
     }
 }
+
+/// The team of a fog viewer, as of the last run.
+#[derive(Component, Clone, Copy, Default, PartialEq)]
+pub(crate) struct FogTeam(pub SightTeam);
 
 /// What a team knows of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
@@ -80,7 +84,8 @@ pub(crate) type TeamInSpace = (SightSpace, SightTeam);
 #[derive(SystemParam)]
 pub struct FogOfWar<'w, 's> {
     memory: Res<'w, FogMemory>,
-    viewers: Query<'w, 's, (&'static SightTeam, LitRegion), With<FogViewer>>,
+    viewers: Query<'w, 's, (&'static FogTeam, LitRegion), With<FogViewer>>,
+    shared: Res<'w, SharedSight>,
 }
 
 impl FogOfWar<'_, '_> {
@@ -91,8 +96,10 @@ impl FogOfWar<'_, '_> {
 
     /// As [`state_at`](Self::state_at), in another space.
     pub fn state_in(&self, space: SightSpace, team: SightTeam, point: Vec2) -> FogState {
-        let mut own =
-            self.viewers.iter().filter(|(it, lit)| **it == team && lit.seen.space() == space);
+        let mut own = self
+            .viewers
+            .iter()
+            .filter(|(it, lit)| self.shared.is_shared(it.0, team) && lit.seen.space() == space);
         if own.any(|(_, lit)| lit.contains(point)) {
             FogState::Seen
         } else if self.memory.is_explored_in(space, team, point) {
@@ -105,7 +112,8 @@ impl FogOfWar<'_, '_> {
 
 fn remember(
     mut memory: ResMut<FogMemory>,
-    viewers: Query<(Entity, Ref<FogViewer>, Ref<SightTeam>, LitRegion)>,
+    mut viewers: Query<(Entity, Ref<FogViewer>, &mut FogTeam, LitRegion)>,
+    (teams, shared): (Teams, Res<SharedSight>),
     named: Res<NamedSpaces>,
     mut warned: Local<EntityHashSet>,
 ) {
@@ -116,11 +124,17 @@ fn remember(
         memory.free_emptied_spaces(&named);
     }
     warned.retain(|viewer| viewers.contains(*viewer));
-    for (entity, viewer, team, lit) in &viewers {
-        let is_due = is_new || viewer.is_added() || team.is_changed() || lit.is_changed();
+    for (entity, viewer, mut team, lit) in &mut viewers {
+        let has_changed_sides =
+            team.set_if_neq(FogTeam(teams.of(entity).unwrap_or_default())) || shared.is_changed();
+        let is_due = is_new || viewer.is_added() || has_changed_sides || lit.is_changed();
         if is_due
             && !lit.seen.is_held()
-            && !memory.reveal_region(*team, lit.region())
+            && shared
+                .audience(team.0)
+                .filter(|team| !memory.reveal_region(*team, lit.region()))
+                .count()
+                > 0
             && warned.insert(entity)
         {
             warn!(

@@ -42,6 +42,7 @@ mod wall;
 // The other nouns that queries are written in.
 use self::{
     angle::{Bins, PseudoAngle, Step, Tick, Ticks},
+    bvh::Bvh,
     index::{Run, Shape, WallStore},
     wall::Wall,
 };
@@ -66,7 +67,7 @@ pub use self::{
     view::{View, ViewFault},
 };
 pub(crate) use self::{
-    bvh::Bvh,
+    bvh::Boxes,
     grid::Grid,
     plane::{box_round, boxes_meet, corners_of, is_usable},
     region::Screens,

@@ -28,6 +28,8 @@ pub struct View {
     pub facing: Vec2,
     /// The whole opening, in radians. From [`TAU`], the default, it sees all round.
     pub field_of_view: f32,
+    /// How far it sees outside its field of view, up to its range. Zero by default.
+    pub near_range: f32,
     /// Sight stops at the edges of this box, and from outside it nothing is seen.
     pub bounds: Option<Rect>,
 }
@@ -41,7 +43,14 @@ impl Default for View {
 impl View {
     /// All round from `eye`, without limit.
     pub fn from_point(eye: Vec2) -> Self {
-        Self { eye, range: f32::INFINITY, facing: Vec2::X, field_of_view: TAU, bounds: None }
+        Self {
+            eye,
+            range: f32::INFINITY,
+            facing: Vec2::X,
+            field_of_view: TAU,
+            near_range: 0.0,
+            bounds: None,
+        }
     }
 
     /// Why nothing can be seen, if one of the settings is the reason.
@@ -72,10 +81,28 @@ impl View {
             let past_edge = off_axis - f64::from(self.field_of_view) / 2.0;
             past_edge * distance <= EDGE_SLACKS * f64::from(slack)
         };
+        let is_near = || {
+            self.range_behind().is_some_and(|near| distance <= f64::from(near) + f64::from(slack))
+        };
         self.fault().is_none()
             && distance <= f64::from(self.range) + f64::from(slack)
             && self.bounds.is_none_or(is_in_bounds)
-            && (self.is_all_round() || is_ahead())
+            && (self.is_all_round() || is_near() || is_ahead())
+    }
+
+    /// How far it sees outside its field of view, if it has one and sees anything there.
+    #[inline]
+    pub(crate) fn range_behind(&self) -> Option<f32> {
+        (self.near_range > 0.0 && !self.is_all_round()).then(|| self.near_range.min(self.range))
+    }
+
+    /// How far it sees in a direction in which it sees at all.
+    pub(crate) fn range_toward(&self, direction: DVec2) -> f32 {
+        let is_behind = |_: &f32| {
+            let off_axis = angle_between(self.facing.as_dvec2(), direction).abs();
+            off_axis > f64::from(self.field_of_view) / 2.0
+        };
+        self.range_behind().filter(is_behind).unwrap_or(self.range)
     }
 
     /// More than the distance to any point that it [holds](Self::holds).

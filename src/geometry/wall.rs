@@ -2,11 +2,11 @@
 
 use core::cmp::Ordering;
 
-use bevy::math::{DVec2, primitives::Segment2d};
+use bevy::math::{DVec2, Rect, primitives::Segment2d};
 
 use super::{
-    arithmetic::orient,
-    plane::nearest_on,
+    arithmetic::{orient, same_side},
+    plane::{corners_of, nearest_on},
     surface::{Blocks, Fill, Owner},
 };
 
@@ -34,6 +34,16 @@ impl<O: Owner> Wall<O> {
             Blocks::Left => orient(self.a, self.b, eye) >= 0.0,
             Blocks::Right => orient(self.a, self.b, eye) <= 0.0,
         }
+    }
+
+    /// Whether it reaches into a box, or to its edge.
+    pub fn touches(&self, area: Rect) -> bool {
+        // Only the part of the box that is level with the wall matters, and that is finite.
+        let [a, b] = self.segment().vertices;
+        let shared = Rect { min: area.min.max(a.min(b)), max: area.max.min(a.max(b)) };
+        let sides = || corners_of(shared).map(|it| orient(self.a, self.b, it.as_dvec2()));
+        shared.min.cmple(shared.max).all()
+            && sides().array_windows().any(|[a, b]| !same_side(*a, *b))
     }
 
     /// Whether a point is exactly on it.

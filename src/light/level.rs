@@ -2,8 +2,12 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::SightLight;
-use crate::{space::SightSpace, viewer::LitRegion};
+use super::{Ambients, SightLight};
+use crate::{
+    sight::{Silhouettes, light_on},
+    space::SightSpace,
+    viewer::{LitRegion, VisibleRegion},
+};
 
 /// Tells how much light falls on a point, as of the plugin's last run.
 ///
@@ -22,10 +26,13 @@ use crate::{space::SightSpace, viewer::LitRegion};
 #[derive(SystemParam)]
 pub struct Lighting<'w, 's> {
     lights: Query<'w, 's, (&'static SightLight, LitRegion)>,
+    regions: Query<'w, 's, (Entity, &'static SightLight, &'static VisibleRegion)>,
+    ambients: Ambients<'w, 's>,
+    silhouettes: Silhouettes<'w, 's>,
 }
 
 impl Lighting<'_, '_> {
-    /// The sum of all the lights at a point in world space.
+    /// The sum of all the lights at a point in world space, [ambient](crate::SightAmbient) ones too.
     pub fn color_at(&self, point: Vec2) -> LinearRgba {
         self.color_in(default(), point)
     }
@@ -38,7 +45,7 @@ impl Lighting<'_, '_> {
                 view.reach().contains(point) && lit.seen.space() == space && lit.contains(point);
             is_lit.then(|| light.unshadowed(view, point))
         });
-        LinearRgba::from_vec3(falling.sum())
+        LinearRgba::from_vec3(falling.sum::<Vec3>() + self.ambients.in_space(space))
     }
 
     /// The luminance of [`color_at`](Self::color_at): one for full white.
@@ -50,14 +57,34 @@ impl Lighting<'_, '_> {
     pub fn level_in(&self, space: SightSpace, point: Vec2) -> f32 {
         self.color_in(space, point).luminance()
     }
+
+    /// The light on an entity, which its own body does not shade.
+    ///
+    /// Each light that sees any part of a [`SightTarget`](crate::SightTarget) counts, as strongly as it is
+    /// at the target's position. So a lit shoulder gives it away. Any other entity is a point.
+    pub fn color_on(&self, entity: Entity) -> LinearRgba {
+        LinearRgba::from_vec3(self.silhouettes.measure(entity, |silhouette, space, index, look| {
+            let lights = self.regions.iter().filter(|(.., region)| region.space() == space);
+            light_on(silhouette, lights, index, look) + self.ambients.in_space(space)
+        }))
+    }
+
+    /// The luminance of [`color_on`](Self::color_on), which is what [`NeedsLight`] goes by.
+    pub fn level_on(&self, entity: Entity) -> f32 {
+        self.color_on(entity).luminance()
+    }
 }
 
-/// On a [`Viewer`](crate::Viewer), the least [level](Lighting::level_at) of light in which it sees
+/// On a [`Viewer`](crate::Viewer), the least [level](Lighting::level_on) of light in which it sees
 /// a target. It needs the [`SightLightPlugin`](crate::SightLightPlugin).
-///
-/// A target is lit by each light that sees it, as strongly as that light is at the target's
-/// position. So a target's own body does not shade it, and a lit shoulder gives it away.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_visibility_2d::light::level"]
 pub struct NeedsLight(pub f32);
+
+/// On a [`Viewer`](crate::Viewer) that [needs light](NeedsLight), the distance up to which it needs none.
+/// It is in world units, from the eye to a target's position.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d"]
+pub struct Darkvision(pub f32);

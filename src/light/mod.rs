@@ -1,11 +1,16 @@
 //! Lights, and how much of their light falls on a point.
 
+mod ambient;
 mod level;
 mod mistakes;
 
 use bevy::prelude::*;
 
-pub use self::level::{Lighting, NeedsLight};
+pub(crate) use self::ambient::Ambients;
+pub use self::{
+    ambient::SightAmbient,
+    level::{Darkvision, Lighting, NeedsLight},
+};
 use crate::{
     geometry::View,
     schedule::Stage,
@@ -15,6 +20,8 @@ use crate::{
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<SightLight>()
         .register_type::<NeedsLight>()
+        .register_type::<Darkvision>()
+        .register_type::<SightAmbient>()
         .init_resource::<HasLightPlugin>()
         .add_systems(Stage::Detect, mistakes::warn_of_lights.ambiguous_with_all());
 }

@@ -128,6 +128,9 @@ impl Record {
             self.parts.iter_mut().for_each(place);
         }
         self.fresh_parts.clear();
+        if count > 0 || self.version.is_none() {
+            self.version = Some(edit.generation);
+        }
         if !is_finite {
             self.warn(surface.owner, NOT_FINITE);
         } else if is_thin && finish.is_solid {

@@ -22,6 +22,8 @@ pub(super) struct Part {
     /// The same as the occluder's [`Finish`] has it, unless that changes nothing.
     pub finished: Option<Box<Outline>>,
     pub placed: Option<ShapeId>,
+    /// Whether each of its paths ends where it began.
+    is_closed: bool,
 }
 
 impl Part {
@@ -31,7 +33,7 @@ impl Part {
     }
 
     fn encloses(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
-        self.placed.iter().any(|shape| index.encloses(shape, point)) && self.outline.is_closed()
+        self.is_closed && self.placed.iter().any(|shape| index.encloses(shape, point))
     }
 }
 
@@ -88,6 +90,9 @@ pub(crate) struct Record {
     /// The space whose index has its shapes.
     pub space: SightSpace,
     pub(super) content: Content,
+    /// The [generation](super::walls::Changes) in which its walls last changed. It is `None` from when
+    /// it loses a part until it is placed again.
+    pub version: Option<u64>,
     /// The mistakes that have been logged.
     warned: Vec<&'static str>,
 }
@@ -131,20 +136,22 @@ impl Record {
         filter: Filter<Entity>,
     ) -> bool {
         let shuts_out = |extent: &Part| {
-            extent.outline.fill() != Fill::None
-                && extent.outline.is_closed()
-                && !extent.encloses(index, eye)
+            extent.outline.fill() != Fill::None && extent.is_closed && !extent.encloses(index, eye)
         };
         self.space == filter.space()
             && self.placement.is_none_or(|it| filter.admits(it.surface.owner, it.surface.layers))
             && !self.parts.first().is_some_and(shuts_out)
     }
 
+    /// Whether it is a whole map, which is nobody's body.
+    pub fn is_terrain(&self) -> bool {
+        self.source.is_none_or(|source| source.is_terrain)
+    }
+
     /// Whether it is a filled shape, and not terrain, that holds a point in world space. `index` is
     /// that of its own space.
     pub fn encloses(&self, index: &WallIndex<Entity>, point: Vec2) -> bool {
-        self.source.is_some_and(|source| !source.is_terrain)
-            && self.parts.iter().any(|part| part.encloses(index, point))
+        !self.is_terrain() && self.parts.iter().any(|part| part.encloses(index, point))
     }
 
     pub(super) fn warn(&mut self, entity: Entity, explanation: &'static str) {
@@ -204,7 +211,7 @@ impl Registry {
         }
         let slot = &mut record.parts[part];
         if slot.outline != outline {
-            slot.outline = outline;
+            (slot.is_closed, slot.outline) = (outline.is_closed(), outline);
             record.fresh_parts.push(part as u32);
             self.touched.push(entity);
         }
@@ -243,6 +250,8 @@ impl Registry {
         if record.parts.len() > count {
             let shapes = record.parts.drain(count..).filter_map(|part| part.placed);
             self.dropped.extend(shapes.map(|shape| (record.space, shape)));
+            record.version = None;
+            self.touched.push(entity);
             record.fresh_parts.retain(|part| (*part as usize) < count);
         }
     }

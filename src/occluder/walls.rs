@@ -3,7 +3,7 @@
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use crate::{
-    geometry::{Bvh, IndexEdit, MAX_COORDINATE, Outline, Region, ShapeId, Surface, WallIndex},
+    geometry::{Boxes, IndexEdit, MAX_COORDINATE, Outline, Region, ShapeId, Surface, WallIndex},
     space::SightSpace,
 };
 
@@ -60,9 +60,15 @@ impl Walls {
         others.chain([(SightSpace(0), &mut self.usual)])
     }
 
-    /// Forgets the changes so far, and each space that has no walls left.
+    /// How many times the viewers have been swept.
+    pub fn generation(&self) -> u64 {
+        self.none.changes.generation
+    }
+
+    /// Starts a new list of changes. A space that has no walls left is freed once all have read the
+    /// list that says so.
     pub fn next_generation(&mut self) {
-        self.others.retain(|_, walls| !walls.index.is_empty());
+        self.others.retain(|_, walls| !walls.index.is_empty() || walls.changes.len() > 0);
         self.iter_mut().for_each(|(_, walls)| walls.changes.next_generation());
         self.none.changes.next_generation();
     }
@@ -79,7 +85,11 @@ impl Walls {
         };
         let mut index = walls.index.edit();
         index.shut_gaps(self.gap_width);
-        WallsEdit { index, changes: &mut walls.changes.boxes }
+        WallsEdit {
+            index,
+            changes: &mut walls.changes.now.list,
+            generation: walls.changes.generation,
+        }
     }
 
     pub(super) fn shut_gaps(&mut self, ShutGaps(width): ShutGaps) {
@@ -94,7 +104,8 @@ impl Walls {
             for (_, SpaceWalls { index, changes }) in self.iter_mut() {
                 index.edit().shut_gaps(width);
                 changes
-                    .boxes
+                    .now
+                    .list
                     .push(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(MAX_COORDINATE)));
             }
         }
@@ -105,6 +116,7 @@ impl Walls {
 pub(super) struct WallsEdit<'a> {
     index: IndexEdit<'a, Entity>,
     changes: &'a mut Vec<Rect>,
+    pub generation: u64,
 }
 
 impl WallsEdit<'_> {
@@ -142,9 +154,9 @@ impl WallsEdit<'_> {
 /// Where walls have come or gone in this *generation*: since the viewers were last swept.
 #[derive(Default)]
 pub(crate) struct Changes {
-    boxes: Vec<Rect>,
-    /// The same boxes, once some viewer has stood still and so needs to ask.
-    bvh: std::sync::OnceLock<Bvh>,
+    now: Boxes,
+    /// Those of the generation before, which targets are checked against once it has ended.
+    last: Boxes,
     generation: u64,
 }
 
@@ -155,7 +167,7 @@ pub(crate) struct NextCheck(Option<u64>);
 
 impl Changes {
     pub fn len(&self) -> usize {
-        self.boxes.len()
+        self.now.list.len()
     }
 
     /// Whether a region must be made again. The caller then does so, and says whether what it is
@@ -172,13 +184,17 @@ impl Changes {
 
     /// Whether any of them could matter to a region.
     pub fn may_affect(&self, region: &Region<Entity>) -> bool {
-        let bvh = || self.bvh.get_or_init(|| self.boxes.iter().copied().collect());
-        !self.boxes.is_empty() && bvh().any(region.bounds(), |_, area| region.may_touch(area))
+        !self.now.list.is_empty() && self.now.any(region.bounds(), |_, area| region.may_touch(area))
+    }
+
+    /// Whether any of the generation before was in a box.
+    pub fn were_in(&self, area: Rect) -> bool {
+        self.last.any(area, |_, _| true)
     }
 
     fn next_generation(&mut self) {
-        self.boxes.clear();
-        self.bvh.take();
+        core::mem::swap(&mut self.now, &mut self.last);
+        self.now.clear();
         self.generation += 1;
     }
 }

@@ -16,7 +16,6 @@ use bevy::{
 pub use self::{
     cone_mesh::{ConeMesh, ConeMeshChild, NoConeMesh},
     gizmos::{SightGizmos, SightGizmosPlugin},
-    hide::HideWhenUnseen,
     shading::{CameraFog, CameraLighting, VisionTexture},
 };
 use crate::{

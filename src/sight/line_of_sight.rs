@@ -8,7 +8,7 @@ use crate::{
     geometry::{Filter, RayHit, Region, Sweeper, View, WallIndex, WallSegment},
     plane::SightPlane,
     space::{SightSpace, Spaces},
-    viewer::Bodies,
+    viewer::{Bodies, Body},
 };
 
 /// Chooses the occluders that block a question to [`LineOfSight`], by layers, by `Entity` and by
@@ -70,8 +70,11 @@ impl LineOfSight<'_, '_> {
         let [start, end] = transforms.map(|transform| self.plane.position(transform));
         let space = self.space_of(from);
         let mut ignored = SmallVec::<[Entity; 8]>::from_iter(filter.ignored());
-        self.bodies.collect(from, space, start, &mut ignored);
-        self.bodies.collect(to, space, end, &mut ignored);
+        for (entity, point) in [(from, start), (to, end)] {
+            let mut body = Body::default();
+            body.update(entity, space, point, &self.bodies);
+            ignored.extend(body.parts());
+        }
         space == self.space_of(to)
             && self.is_clear_with(start, end, filter.ignoring_only(&ignored).with_space(space))
     }

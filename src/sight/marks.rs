@@ -1,161 +1,188 @@
-//! The targets as they stand in one run, and whether a region takes in one of them.
+//! What is kept for each target: how it stands, and who sees it.
 
-use core::ops::Range;
+use std::sync::OnceLock;
 
-use bevy::{math::Affine2, platform::collections::HashMap, prelude::*};
+use bevy::{math::Affine2, prelude::*};
+use smallvec::SmallVec;
 
 use super::{
-    SightTarget,
-    figure::{Figure, Outlines},
+    SightTarget, SightTeam,
+    lookup::{Lookup, Place},
+    roster::Roster,
+    silhouette::Silhouette,
 };
 use crate::{
-    geometry::{Bvh, MAX_COORDINATE, Region, Screens, Sweeper, WallIndex, boxes_meet},
+    hierarchy::Hierarchy,
     occluder::Occluder,
-    space::SightSpace,
-    viewer::Bodies,
+    plane::SightPlane,
+    space::{SightSpace, Spaces},
+    viewer::{Bodies, Body},
 };
 
-/// Up to this many viewers can each go through all targets sooner than a BVH is built.
-const FEW_VIEWERS: usize = 32;
-
-#[derive(Default)]
-pub(super) struct Marks {
-    pub list: Vec<Mark>,
-    spaces: HashMap<SightSpace, Crowd>,
-    outlines: Outlines,
-    bodies: Vec<Entity>,
-}
-
-/// The targets of one space.
-#[derive(Default)]
-struct Crowd {
-    /// Each one's index in the list, and a box round it and its body. The body counts, since a region
-    /// may stop at it, short of the target.
-    boxes: Vec<(usize, Rect)>,
-    bvh: Option<Bvh>,
+#[derive(Resource, Default)]
+pub(crate) struct Marks {
+    pub(super) roster: Roster<Mark>,
+    /// The targets that have changed in this run, or have left a place, and where they were.
+    pub(super) departures: Vec<(Entity, Option<Place>)>,
+    /// Whether any has an ancestor for a body, which its box leaves out: in the last run, and in this.
+    shared_bodies: [bool; 2],
+    /// The generation of the walls in the last run.
+    generation: u64,
 }
 
 pub(super) struct Mark {
     pub entity: Entity,
-    pub layers: u32,
-    pub origin: Vec2,
-    pub has_parent: bool,
-    figure: Figure,
-    /// The figure's own box.
-    area: Rect,
-    body: Range<usize>,
+    /// What the silhouette was made from.
+    inputs: Option<(SightTarget, Affine2)>,
+    pub space: SightSpace,
+    pub ancestors: SmallVec<[Entity; 2]>,
+    body: Body,
+    pub silhouette: Silhouette,
+    /// A box round its figure and a body of its own. That counts, since a region may stop at it, short
+    /// of the figure.
+    pub area: Rect,
+    has_shared_body: bool,
+    /// Whether who sees it must be found again in this run.
+    pub has_changed: bool,
+    /// The light that falls on it, once a viewer has needed to know.
+    pub light: OnceLock<Vec3>,
+    pub sightings: Sightings,
+}
+
+/// Who sees a target.
+#[derive(Default)]
+pub(super) struct Sightings {
+    /// In order.
+    pub viewers: Vec<Entity>,
+    /// How many of those each team has.
+    pub counts: SmallVec<[(SightTeam, u32); 2]>,
+    /// One viewer that sees it from each team, of those that keep no pairs.
+    pub witnesses: SmallVec<[(SightTeam, Entity); 2]>,
+    /// Whether the target's own lists were last found to say the same, for viewers and for teams.
+    pub is_listed: [bool; 2],
+}
+
+impl Sightings {
+    /// Adds a viewer that has begun to see it, or takes away one that has ceased to.
+    pub fn set(&mut self, viewer: Entity, team: Option<SightTeam>, is_seen: bool) {
+        match (self.viewers.binary_search(&viewer), is_seen) {
+            (Err(at), true) => self.viewers.insert(at, viewer),
+            (Ok(at), false) => _ = self.viewers.remove(at),
+            _ => return,
+        }
+        let teams = self.counts.len();
+        match (team, self.counts.iter_mut().find(|(it, _)| Some(*it) == team)) {
+            (_, Some((_, count))) => *count = if is_seen { *count + 1 } else { *count - 1 },
+            (Some(team), None) => self.counts.push((team, 1)),
+            (None, None) => {}
+        }
+        self.counts.retain(|(_, count)| *count > 0);
+        self.is_listed = [false, self.is_listed[1] && self.counts.len() == teams];
+    }
+
+    /// The teams whose own viewers see it. One may come twice.
+    pub fn teams(&self) -> impl Iterator<Item = SightTeam> {
+        self.counts.iter().map(|it| it.0).chain(self.witnesses.iter().map(|it| it.0))
+    }
+}
+
+impl Mark {
+    fn new(entity: Entity) -> Self {
+        let (inputs, space, ancestors, body, silhouette, area, light, sightings) = default();
+        Self {
+            entity,
+            inputs,
+            space,
+            ancestors,
+            body,
+            silhouette,
+            area,
+            has_shared_body: false,
+            has_changed: true,
+            light,
+            sightings,
+        }
+    }
+
+    pub fn layers(&self) -> u32 {
+        self.inputs.map_or(0, |(target, _)| target.layers)
+    }
+
+    pub fn place(&self) -> Option<Place> {
+        self.inputs.map(|_| (self.space, self.area))
+    }
+}
+
+impl Marks {
+    /// The silhouette of a target as of the last run, and its space.
+    pub fn silhouette(&self, target: Entity) -> Option<(&Silhouette, SightSpace)> {
+        self.roster.of(target).map(|mark| (&mark.silhouette, mark.space))
+    }
+
+    /// Whether a target can be seen, or was, though its box is outside that of a region.
+    pub(super) fn has_shared_bodies(&self) -> bool {
+        self.shared_bodies.contains(&true)
+    }
+
+    /// Fills a lookup with the targets that have changed or gone, both where they were and where they are.
+    pub(super) fn list_changed(&self, lookup: &mut Lookup<Entity>) {
+        for &(entity, old) in &self.departures {
+            lookup.add_move(old, self.roster.of(entity).and_then(Mark::place), entity);
+        }
+    }
 }
 
 /// Whether an entity is an occluder, and whether it has a parent and children.
-pub(super) type Kin = (Has<Occluder>, Has<ChildOf>, Has<Children>);
+type Kin = (Has<Occluder>, Has<ChildOf>, Has<Children>);
 
-impl Marks {
-    pub fn clear(&mut self) {
-        self.list.clear();
-        self.spaces.retain(|_, crowd| crowd.boxes.drain(..).len() > 0);
-        self.outlines.clear();
-        self.bodies.clear();
-    }
+pub(super) fn update_marks(
+    marks: ResMut<Marks>,
+    targets: Query<(Entity, &SightTarget, &GlobalTransform, Kin)>,
+    (plane, spaces, bodies): (Res<SightPlane>, Spaces, Bodies),
+) {
+    let Marks { roster, departures, shared_bodies, generation } = marks.into_inner();
+    let generations_passed =
+        bodies.walls.generation() - core::mem::replace(generation, bodies.walls.generation());
+    departures.clear();
+    *shared_bodies = [shared_bodies[1], false];
+    let has_spaces = spaces.are_used();
+    for (entity, target, transform, kin @ (_, has_parent, _)) in targets {
+        let mark = roster.call(entity, || Mark::new(entity));
+        let (old, place) = (mark.place(), plane.flatten(transform));
+        let space = if has_spaces { spaces.of(entity) } else { default() };
+        mark.has_changed = (mark.inputs, mark.space) != (Some((*target, place)), space);
+        (mark.inputs, mark.space) = (Some((*target, place)), space);
 
-    pub fn add(
-        &mut self,
-        entity: Entity,
-        target: &SightTarget,
-        (space, to_world): (SightSpace, Affine2),
-        kin @ (_, has_parent, _): (bool, bool, bool),
-        bodies: &Bodies,
-    ) {
-        let origin = to_world.translation;
-        let figure =
-            Figure::new(entity, target.shape, to_world, &bodies.registry, &mut self.outlines);
-        let (area, start) = (figure.bounds(&self.outlines), self.bodies.len());
-        if kin != (false, false, false) {
-            bodies.collect(entity, space, origin, &mut self.bodies);
+        let ancestors = || bodies.relatives.lineage(entity).skip(1);
+        if (has_parent || !mark.ancestors.is_empty())
+            && ancestors().ne(mark.ancestors.iter().copied())
+        {
+            (mark.ancestors, mark.has_changed) = (ancestors().collect(), true);
         }
-        let body = start..self.bodies.len();
-        let with_part = |all: Rect, part: &Entity| all.union(bodies.bounds(*part));
-        let Rect { min, max } = self.bodies[body.clone()].iter().fold(area, with_part);
-        // A box that is not finite would spoil those above it in the BVH.
-        let finite = |corner: Vec2| {
-            corner.map(|part| {
-                if part.is_nan() { 0.0 } else { part.clamp(-MAX_COORDINATE, MAX_COORDINATE) }
-            })
+        if kin != (false, false, false) || mark.body.parts().next().is_some() {
+            mark.has_changed |= mark.body.update(entity, space, place.translation, &bodies);
+        }
+        let have_walls_changed = || match generations_passed {
+            0 => false,
+            1 => bodies.walls.of(space).changes.were_in(mark.silhouette.surroundings),
+            _ => true,
         };
-        let boxes = &mut self.spaces.entry(space).or_default().boxes;
-        boxes.push((self.list.len(), Rect { min: finite(min), max: finite(max) }));
-        self.list.push(Mark {
-            entity,
-            layers: target.layers,
-            origin,
-            has_parent,
-            figure,
-            area,
-            body,
-        });
-    }
+        mark.has_changed =
+            mark.has_changed || (!mark.silhouette.is_bare_point() && have_walls_changed());
 
-    /// Gets ready to be searched by so many viewers.
-    pub fn finish(&mut self, viewers: usize) {
-        let is_worth_it = viewers > FEW_VIEWERS * self.spaces.len();
-        for Crowd { boxes, bvh } in self.spaces.values_mut() {
-            *bvh = is_worth_it.then(|| boxes.iter().map(|(_, area)| *area).collect());
+        if mark.has_changed {
+            mark.silhouette.set(entity, target.shape, place, &mark.body, &bodies);
+            mark.light.take();
+            // An ancestor may be a whole level, and then each of its children would be near every viewer.
+            mark.has_shared_body = mark.body.parts().any(|part| mark.ancestors.contains(&part));
+            mark.area = if mark.has_shared_body {
+                mark.silhouette.area
+            } else {
+                mark.silhouette.surroundings
+            };
+            departures.push((entity, old));
         }
+        shared_bodies[1] |= mark.has_shared_body;
     }
-
-    /// Visits the indices of the targets whose boxes reach into a region's, and into its range.
-    pub fn for_each_near(&self, region: &Region<Entity>, mut visit: impl FnMut(usize)) {
-        let Some(Crowd { boxes, bvh }) = self.spaces.get(&region.filter().space()) else { return };
-        let (bounds, eye) = (region.reach(), region.eye());
-        let range = f64::from(region.view().farthest());
-        let mut check = |(index, area): (usize, Rect)| {
-            let nearest = eye.max(area.min).min(area.max).as_dvec2();
-            if nearest.distance_squared(eye.as_dvec2()) <= range * range {
-                visit(index);
-            }
-        };
-        match bvh {
-            Some(bvh) => bvh.for_each(bounds, |at, _| check(boxes[at as usize])),
-            None => boxes.iter().copied().filter(|it| boxes_meet(it.1, bounds)).for_each(check),
-        }
-    }
-
-    /// Whether a target is in a region, or would be but for its own body.
-    pub fn is_in(
-        &self,
-        mark: &Mark,
-        region: &Region<Entity>,
-        index: &WallIndex<Entity>,
-        second_look: &mut SecondLook,
-    ) -> bool {
-        let body = &self.bodies[mark.body.clone()];
-        let is_in = |region: &Region<Entity>| {
-            let screens = || Screens::new(index, mark.origin, mark.area, region, body);
-            mark.figure.is_in(region, mark.origin, mark.area, &self.outlines, screens)
-        };
-        is_in(region) || second_look.past(body, index, region, mark.area).is_some_and(is_in)
-    }
-}
-
-#[derive(Default)]
-pub(super) struct SecondLook {
-    sweeper: Sweeper<Entity>,
-    region: Region<Entity>,
-}
-
-impl SecondLook {
-    /// What a viewer would see toward `area` but for `body`, if the body is in its way there.
-    fn past(
-        &mut self,
-        body: &[Entity],
-        index: &WallIndex<Entity>,
-        seen: &Region<Entity>,
-        area: Rect,
-    ) -> Option<&Region<Entity>> {
-        if body.is_empty() || !seen.may_be_stopped_by(body, area) {
-            return None;
-        }
-        let filter = seen.filter().with_ignored(body);
-        self.sweeper.sweep_toward(index, seen.view(), filter, Some(area), &mut self.region);
-        Some(&self.region)
-    }
+    roster.drop_absent(|mark| departures.push((mark.entity, mark.place())));
 }

@@ -1,8 +1,8 @@
-//! What can be seen, and who is on whose side.
+//! What can be seen.
 
 use bevy::prelude::*;
 
-use super::{SeenBy, detect::InViewOf};
+use super::{SeenBy, SeenByTeams};
 
 /// Something that viewers can see. It is in view when any part of its shape is.
 ///
@@ -23,7 +23,7 @@ use super::{SeenBy, detect::InViewOf};
 /// ancestors or its descendants.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Transform, SeenBy, InViewOf)]
+#[require(Transform, SeenBy, SeenByTeams)]
 #[type_path = "bevy_visibility_2d::sight::target"]
 pub struct SightTarget {
     /// Its extent. A point by default.
@@ -89,11 +89,3 @@ impl SightTarget {
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_visibility_2d"]
 pub struct Spotter;
-
-/// The team that a [`Viewer`](crate::Viewer) shares its sight with. An entity without one takes the
-/// team of its nearest ancestor that has one. A viewer with no team at all sees for team zero, the
-/// default, unless it is itself hidden from that team.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
-#[reflect(Component, Default, Clone, Hash, PartialEq)]
-#[type_path = "bevy_visibility_2d::sight::target"]
-pub struct SightTeam(pub u32);

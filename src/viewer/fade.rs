@@ -25,19 +25,27 @@ impl Fade {
     /// From zero to one, at a point in world space.
     pub fn at(self, view: &View, point: Vec2) -> f32 {
         let (offset, facing) = (point.as_dvec2() - view.eye.as_dvec2(), view.facing.as_dvec2());
-        let left = (1.0 - offset.length() / f64::from(view.range)) as f32;
         let Self { span, power, edge } = self;
         // With no fade, the very edge of the view is as bright as the rest of it.
-        let outward = if power > 0.0 {
-            libm::powf((left.max(0.0) / span).clamp(0.0, 1.0), power)
+        let outward = |range: f32| {
+            let left = (1.0 - offset.length() / f64::from(range)) as f32;
+            if power > 0.0 {
+                libm::powf((left.max(0.0) / span).clamp(0.0, 1.0), power)
+            } else {
+                1.0
+            }
+        };
+        let sideways = if edge > 0.0 && !view.is_all_round() {
+            let off_axis = angle_between(facing, offset).abs() as f32;
+            SmoothStepCurve.sample_clamped((view.field_of_view / 2.0 - off_axis) / edge)
         } else {
             1.0
         };
-        if edge > 0.0 && !view.is_all_round() {
-            let off_axis = angle_between(facing, offset).abs() as f32;
-            return outward
-                * SmoothStepCurve.sample_clamped((view.field_of_view / 2.0 - off_axis) / edge);
+        let ahead = outward(view.range) * sideways;
+        match view.range_behind().filter(|near| offset.length() <= f64::from(*near)) {
+            Some(near) if view.range_toward(offset) == near => outward(near),
+            Some(near) => ahead.max(outward(near)),
+            None => ahead,
         }
-        outward
     }
 }

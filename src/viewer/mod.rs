@@ -15,7 +15,11 @@ use bevy::prelude::*;
 
 #[cfg(feature = "render")]
 pub(crate) use self::depth::LitRegionItem;
-pub(crate) use self::{body::Bodies, depth::LitRegion, fade::Fade};
+pub(crate) use self::{
+    body::{Bodies, Body},
+    depth::LitRegion,
+    fade::Fade,
+};
 pub use self::{depth::WallDepth, hold::HoldSight, region::VisibleRegion};
 use crate::{geometry::View, late_transforms::catch_up, plane::SightPlane, schedule::Stage};
 
@@ -65,9 +69,17 @@ pub(crate) fn plugin(app: &mut App) {
 pub struct Viewer {
     /// How far it sees, in world units, whatever the entity's scale. Infinite by default.
     pub range: f32,
-    /// The whole opening in radians, about local +X, or about `forward` on the
-    /// [ground](SightPlane::Xz). From [`TAU`], the default, it sees all round.
+    /// The whole opening in radians, about its [`facing`](Self::facing).
+    /// From [`TAU`], the default, it sees all round.
     pub field_of_view: f32,
+    /// The middle of its field of view, in local space. By default that is +X, or `forward` on the
+    /// [ground](SightPlane::Xz).
+    #[reflect(default)]
+    pub facing: Option<Dir2>,
+    /// How far it sees outside its field of view, as a guard notices who is right behind him. Zero by
+    /// default.
+    #[reflect(default)]
+    pub near_range: f32,
     /// A box in world space at whose edges sight stops. From outside it, nothing is seen.
     pub bounds: Option<Rect>,
     /// A bit mask of the [`OccluderLayers`](crate::OccluderLayers) that block it. All by default.
@@ -85,6 +97,8 @@ impl Default for Viewer {
         Self {
             range: f32::INFINITY,
             field_of_view: TAU,
+            facing: None,
+            near_range: 0.0,
             bounds: None,
             layers: u32::MAX,
             ignored: Vec::new(),
@@ -102,6 +116,16 @@ impl Viewer {
     /// Sets the [`field_of_view`](Self::field_of_view).
     pub fn with_field_of_view(self, field_of_view: f32) -> Self {
         Self { field_of_view, ..self }
+    }
+
+    /// Sets the [`facing`](Self::facing).
+    pub fn with_facing(self, facing: Dir2) -> Self {
+        Self { facing: Some(facing), ..self }
+    }
+
+    /// Sets the [`near_range`](Self::near_range).
+    pub fn with_near_range(self, near_range: f32) -> Self {
+        Self { near_range, ..self }
     }
 
     /// Sets the [`bounds`](Self::bounds).
@@ -130,6 +154,10 @@ impl Viewer {
         let view =
             View { range, field_of_view, bounds, ..View::from_point(plane.position(transform)) };
         // Turning is no change to a viewer that sees all round.
-        if view.is_all_round() { view } else { View { facing: plane.facing(transform), ..view } }
+        if view.is_all_round() {
+            return view;
+        }
+        let facing = plane.facing(transform, self.facing);
+        View { facing, near_range: self.near_range.max(0.0), ..view }
     }
 }

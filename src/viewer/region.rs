@@ -4,7 +4,7 @@ use core::ops::Deref;
 
 use bevy::prelude::*;
 
-use super::Viewer;
+use super::{Body, Viewer};
 use crate::{geometry::Region, occluder::NextCheck, space::SightSpace};
 
 /// What a [`Viewer`] sees. It dereferences to a [`Region`], which has
@@ -37,6 +37,9 @@ pub struct VisibleRegion {
 pub(super) struct SweepState {
     pub next_check: NextCheck,
     pub is_held: bool,
+    pub body: Body,
+    /// How many times it has been swept.
+    pub sweeps: u32,
     /// A bit for each mistake that has been logged.
     pub warned: u8,
 }
@@ -46,6 +49,11 @@ impl VisibleRegion {
     /// [`HoldSight`](crate::HoldSight). The region is then the last that it had.
     pub fn is_held(&self) -> bool {
         self.state.is_held
+    }
+
+    /// Differs after each sweep, even one that finds the same cones.
+    pub(crate) fn stamp(&self) -> u32 {
+        self.state.sweeps
     }
 
     /// The space that it was swept in.

@@ -9,13 +9,14 @@ use super::{
     body::Bodies,
     hold::Holds,
     mistake::Mistake,
+    region::SweepState,
     triangulation::{Demand, Policies},
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
     geometry::{Cone, Filter, Region, Sweeper, View},
     hierarchy::Hierarchy,
-    occluder::{NextCheck, SpaceWalls, Walls},
+    occluder::{SpaceWalls, Walls},
     plane::SightPlane,
     space::{SightSpace, Spaces},
 };
@@ -55,7 +56,8 @@ pub(super) fn sweep_viewers(
             let space = spaces.of(entity);
             let walls = bodies.walls.of(space);
             ignored.clone_from(&viewer.ignored);
-            bodies.collect(entity, space, view.eye, ignored);
+            state.body.update(entity, space, view.eye, &bodies);
+            ignored.extend(state.body.parts());
             let filter = Filter::from(space).with_layers(viewer.layers).with_ignored(ignored);
 
             let mistake = Mistake::find(&view, bodies.relatives.is_looped(entity));
@@ -67,7 +69,7 @@ pub(super) fn sweep_viewers(
             let is_changed = if is_blind || (is_held && region.filter().space() != space) {
                 core::mem::take(region) != Region::default()
             } else {
-                !is_held && sweeper.update(walls, view, filter, region, &mut state.next_check)
+                !is_held && sweeper.update(walls, view, filter, region, state)
             };
             if is_changed || is_held != was_held {
                 visible.set_changed();
@@ -97,10 +99,10 @@ impl CountingSweeper {
         view: View,
         filter: Filter<Entity>,
         region: &mut Region<Entity>,
-        next_check: &mut NextCheck,
+        state: &mut SweepState,
     ) -> bool {
         let is_same_view = (&view, filter) == (region.view(), region.filter());
-        if !changes.is_stale(region, next_check, !is_same_view) {
+        if !changes.is_stale(region, &mut state.next_check, !is_same_view) {
             return false;
         }
         if is_same_view {
@@ -110,6 +112,7 @@ impl CountingSweeper {
         let route = self.sweeper.sweep_toward(index, &view, filter, None, region);
         self.demands.entry(filter.space()).or_default().note(route, region.cones().len());
         self.sweeps += 1;
+        state.sweeps = state.sweeps.wrapping_add(1);
         !is_same_view || self.old_cones != region.cones()
     }
 }

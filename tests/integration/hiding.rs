@@ -85,3 +85,17 @@ fn a_team_sees_its_own_and_its_members_eyes_see_for_it() {
     let loot = app.spawn((HideWhenUnseen(team), at(81., 0.)));
     assert_eq!(next_shown(&mut app, [lone, with_own_eyes, enemy, loot]), [true, true, false, true]);
 }
+
+#[test]
+fn an_ally_shows_itself_and_what_it_sees_for_as_long_as_it_shares_its_sight() {
+    let (mut app, [ours, theirs]) = (showing_app(), [1, 2].map(SightTeam));
+    let eyes = (Viewer::default().with_range(2.), TeamSightOnly);
+    let ally = app.spawn((HideWhenUnseen(ours), theirs, eyes, at(50., 0.)));
+    let loot = app.spawn((HideWhenUnseen(ours), at(51., 0.)));
+    for (from, to, is_shared, shows) in
+        [(ours, theirs, true, false), (theirs, ours, true, true), (theirs, ours, false, false)]
+    {
+        app.world_mut().resource_mut::<SharedSight>().set(from, to, is_shared);
+        assert_eq!(next_shown(&mut app, [ally, loot]), [shows; 2]);
+    }
+}

@@ -24,7 +24,8 @@ impl Churn {
         let viewer = Viewer::default().with_range(60.);
         let mut entity = app.world_mut().spawn(place(rng));
         match rng.u8(..8) {
-            0 => entity.insert(viewer),
+            0 if rng.bool() => entity.insert((viewer, TeamSightOnly, SightTeam(*steps / 50))),
+            0 => entity.insert((viewer, SightGroup::default())),
             1 => {
                 entity.insert((viewer, SightLight::default().with_source_radius(2.), WallDepth(2.)))
             }

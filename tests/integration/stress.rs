@@ -64,6 +64,7 @@ impl Odd {
             range: self.number(),
             facing: self.point(),
             field_of_view: self.number(),
+            near_range: self.number(),
             bounds: Some(self.rect()),
             ..all
         };
@@ -172,9 +173,10 @@ fn odd_numbers_in_components_harm_nothing_else() {
                     .map(|parent| entity.insert(ChildOf(*parent)));
                 entities.push(entity.id());
             }
-            let View { range, field_of_view, bounds, .. } = odd.view();
+            let View { range, field_of_view, near_range, bounds, .. } = odd.view();
+            app.spawn(SightAmbient(LinearRgba::gray(odd.number()).into()));
             let mut eye = app.world_mut().spawn((
-                Viewer { range, field_of_view, bounds, ..default() },
+                Viewer { range, field_of_view, near_range, bounds, ..default() },
                 odd.transform(),
                 WallDepth(odd.number()),
             ));
@@ -186,34 +188,40 @@ fn odd_numbers_in_components_harm_nothing_else() {
                         .with_edge_fade(odd.number()),
                 ),
                 1 => eye.insert(FogViewer::default()),
-                _ => eye.insert(NeedsLight(odd.number())),
+                _ => eye.insert((NeedsLight(odd.number()), Darkvision(odd.number()))),
+            };
+            if odd.0.bool() {
+                eye.insert(TeamSightOnly);
             };
             assert_eq!(app.next_area(viewer), SCREENED);
             assert_eq!(app.read::<SeenTargets>(viewer)[..], [target]);
         }
-        let ask = move |sight: LineOfSight,
-                        lighting: Lighting,
-                        fog: FogOfWar,
-                        regions: Query<&VisibleRegion>| {
-            for &entity in &entities {
-                let region = sight.region_with(&odd.view(), default());
-                sight.is_clear(odd.point(), odd.point());
-                sight.is_clear_between(entity, viewer);
-                let hit = sight.cast_ray(
-                    Ray2d::new(odd.point(), Dir2::from_angle(odd.0.f32() * 7.)),
-                    odd.number(),
-                );
-                assert!(
-                    hit.is_none_or(|hit| hit.point.is_finite() && hit.distance >= 0.),
-                    "{hit:?}"
-                );
-                sight.cells_in_view(&region, entity);
-                fog.state_at(default(), odd.point());
-                assert!(!lighting.level_at(odd.point()).is_nan());
-            }
-            assert!(regions.iter().all(|region| region.area() >= 0.
-                && region.outline(1.).iter().all(|point| !point.is_nan())));
-        };
+        let ask =
+            move |sight: LineOfSight,
+                  lighting: Lighting,
+                  (fog, exposure, eyes): (FogOfWar, Exposure, Query<Entity, With<Viewer>>),
+                  regions: Query<&VisibleRegion>| {
+                for &entity in &entities {
+                    let region = sight.region_with(&odd.view(), default());
+                    sight.is_clear(odd.point(), odd.point());
+                    sight.is_clear_between(entity, viewer);
+                    let hit = sight.cast_ray(
+                        Ray2d::new(odd.point(), Dir2::from_angle(odd.0.f32() * 7.)),
+                        odd.number(),
+                    );
+                    assert!(
+                        hit.is_none_or(|hit| hit.point.is_finite() && hit.distance >= 0.),
+                        "{hit:?}"
+                    );
+                    sight.cells_in_view(&region, entity);
+                    fog.state_at(default(), odd.point());
+                    assert!(eyes.iter().all(|eye| (0.0..=1.0).contains(&exposure.of(eye, entity))));
+                    assert!(!lighting.level_on(entity).is_nan());
+                    assert!(!lighting.level_at(odd.point()).is_nan());
+                }
+                assert!(regions.iter().all(|region| region.area() >= 0.
+                    && region.outline(1.).iter().all(|point| !point.is_nan())));
+            };
         app.world_mut().run_system_once(ask).unwrap();
     }
 }

@@ -10,6 +10,7 @@ mod scaling;
 mod sources;
 mod spaces;
 mod targets;
+mod teams;
 
 pub use self::maps::run_as_second_process;
 use crate::Bench;
@@ -30,6 +31,8 @@ pub const GROUPS: &[(&str, fn(&Bench))] = &[
     ("rays", peers::rays),
     ("intersector", peers::intersector),
     ("targets", targets::targets),
+    ("teams", teams::teams),
+    ("battle", teams::battle),
     ("matches", spaces::matches),
     #[cfg(feature = "render")]
     ("drawing", drawing::drawing),

@@ -3,11 +3,14 @@
 //!
 //! All items sit at one depth, as in an R-BVH, so no order of edits can unbalance it.
 
+mod boxes;
 mod node;
+
 mod thick_ray;
 
 use bevy::math::Rect;
 
+pub(crate) use self::boxes::Boxes;
 use self::node::Entry;
 pub(crate) use self::{node::Node, thick_ray::ThickRay};
 use super::{

@@ -110,6 +110,21 @@ impl<O: Owner> WallIndex<O> {
         walls.into_iter().map(segment).collect()
     }
 
+    /// Whether [`walls_in`](Self::walls_in) would list any.
+    pub(crate) fn has_walls_in(&self, area: Rect, filter: Filter<O>) -> bool {
+        self.store.bvh.any(area, |run, _| {
+            let run = &self.store.runs[run];
+            self.store.admits(run, filter)
+                && self.store.walls_in(run).any(|wall| wall.touches(area))
+        })
+    }
+
+    /// Whether a wall of this owner may come within its slack of a box.
+    pub(crate) fn may_have_walls_of(&self, owner: O, area: Rect) -> bool {
+        let WallStore { bvh, runs, shapes, .. } = &*self.store;
+        bvh.any(area, |run, _| shapes[runs[run].shape].surface.owner == owner)
+    }
+
     /// Whether `point` is inside a filled shape whose paths are closed, and not within slack of its
     /// edge.
     pub(crate) fn encloses(&self, shape: &ShapeId, point: Vec2) -> bool {

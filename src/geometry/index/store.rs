@@ -7,9 +7,8 @@ use fearless_simd::dispatch;
 use super::{gaps::Gaps, run::Run, triangulation::Triangulation};
 use crate::geometry::{
     Bvh, Fill, Filter, Owner, Surface, Wall,
-    arithmetic::{orient, same_side},
     bvh::ThickRay,
-    plane::{corners_of, winding_about},
+    plane::winding_about,
     simd::{first_lanes, lanes, level},
     slab::Slab,
 };
@@ -165,17 +164,14 @@ impl<O: Owner> WallStore<O> {
 
     /// The walls that touch a box, each with the number of its shape.
     pub fn walls_touching(&self, area: Rect, filter: Filter<O>) -> Vec<(Wall<O>, u32)> {
-        let touches = |wall: &Wall<O>| {
-            // Only the part of the box that is level with the wall matters, and that is finite.
-            let [a, b] = wall.segment().vertices;
-            let shared = Rect { min: area.min.max(a.min(b)), max: area.max.min(a.max(b)) };
-            let sides = corners_of(shared).map(|it| orient(wall.a, wall.b, it.as_dvec2()));
-            shared.min.cmple(shared.max).all() && !sides.iter().all(|it| same_side(*it, sides[0]))
-        };
         let mut walls = Vec::new();
         self.runs_in(area, |run| {
             if self.admits(run, filter) {
-                walls.extend(self.walls_in(run).filter(touches).map(|wall| (wall, run.shape)));
+                walls.extend(
+                    self.walls_in(run)
+                        .filter(|wall| wall.touches(area))
+                        .map(|wall| (wall, run.shape)),
+                );
             }
         });
         walls

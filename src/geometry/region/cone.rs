@@ -77,6 +77,11 @@ impl<O: Copy> Cone<O> {
         (angle + TAU * ((roughly - angle) / TAU).round()).max(0.0)
     }
 
+    /// A direction between its sides, if it is a triangle.
+    pub(crate) fn middle(&self) -> DVec2 {
+        self.first.midpoint(self.last)
+    }
+
     /// Ends it at `distance`, as though a wall of `owner` stood there.
     pub(crate) fn cut_off(&mut self, distance: f64, owner: O, slack: f32) {
         let [first, last] = [self.first, self.last].map(|corner| match self.end {

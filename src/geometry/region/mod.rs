@@ -2,9 +2,11 @@
 
 mod cone;
 mod figure;
+mod past;
 mod point;
 mod polygon;
 mod screens;
+mod share;
 
 use std::sync::OnceLock;
 
@@ -89,6 +91,25 @@ impl<O: Owner> Region<O> {
         &mut self.cones
     }
 
+    /// Takes in the cones of a region with the same eye, which sees in other directions.
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.doubt = self.doubt.or(other.doubt);
+        self.has_spokes |= other.has_spokes;
+        let cones = self.cones_mut();
+        cones.extend_from_slice(&other.cones);
+        for cone in cones.iter_mut() {
+            let from = Step(0).until(cone.from);
+            (cone.from, cone.to) = (from, from + cone.width());
+        }
+        cones.sort_by_key(|cone| (cone.from, cone.to));
+        // The two may have rounded a side that they share to different steps.
+        let mut reached = Step(0);
+        for cone in cones {
+            (cone.from, cone.to) = (cone.from.max(reached), cone.to.max(reached));
+            reached = cone.to;
+        }
+    }
+
     /// The view point, in world space.
     pub fn eye(&self) -> Vec2 {
         self.eye
@@ -133,13 +154,6 @@ impl<O: Owner> Region<O> {
         owners.sort_unstable();
         owners.dedup();
         owners
-    }
-
-    /// Whether it might see more of a box in world space, were it not for these owners' walls.
-    pub(crate) fn may_be_stopped_by(&self, owners: &[O], area: Rect) -> bool {
-        let mut facing = self.cones_facing([area.min, area.max].map(|corner| self.offset(corner)));
-        self.has_spokes
-            || facing.any(|cone| cone.owner().is_some_and(|owner| owners.contains(&owner)))
     }
 
     pub(crate) fn offset(&self, point: Vec2) -> DVec2 {

@@ -39,6 +39,11 @@ impl Doubt {
         Self { distance: TIE_SLACKS * f64::from(slack), clearance }
     }
 
+    /// The greater of two about the same eye. The default is that of a sweep that saw nothing.
+    pub fn or(self, other: Self) -> Self {
+        if self.distance >= other.distance { self } else { other }
+    }
+
     /// The same as an angle in radians, for a point that is at least `depth` away. An angle is never
     /// less than its pseudo-angle, so this bounds that too.
     #[inline]
@@ -65,13 +70,19 @@ impl<O: Owner> Region<O> {
     /// one does that is kept while they are edited, can be off by the slack in those places.
     pub fn contains(&self, point: Vec2) -> bool {
         point.is_finite()
-            && self.clearly_contains(self.offset(point)).unwrap_or_else(|| self.settle(point))
+            && self.clearly_contains(self.offset(point), &[]).unwrap_or_else(|| self.settle(point))
     }
 
     /// Says that the region is right for these walls as they now are.
     pub(crate) fn link_to(&mut self, walls: &WallIndex<O>) {
         if self.link.walls.as_ptr() != Arc::as_ptr(walls.shared()) {
             self.link = WallsLink { walls: Arc::downgrade(walls.shared()), kept: None };
+        }
+    }
+
+    pub(super) fn link_as(&mut self, other: &Self) {
+        if !self.link.walls.ptr_eq(&other.link.walls) {
+            self.link = WallsLink { walls: other.link.walls.clone(), kept: None };
         }
     }
 
@@ -119,9 +130,10 @@ impl<O: Owner> Region<O> {
         self.contains((self.eye().as_dvec2() + middle * depth).as_vec2())
     }
 
-    /// What the cones say of a point relative to the eye, unless it is too close to call.
+    /// What the cones say of a point relative to the eye, unless it is too close to call. A cone that
+    /// one of the `clear` owners ends is taken to go on.
     #[inline]
-    fn clearly_contains(&self, point: DVec2) -> Option<bool> {
+    pub(super) fn clearly_contains(&self, point: DVec2, clear: &[O]) -> Option<bool> {
         let depth = point.abs().max_element();
         let doubt = Step::nearest(PseudoAngle(self.doubt.angle(depth).min(PseudoAngle::QUARTER.0)));
         if doubt == Step::QUARTER {
@@ -129,6 +141,9 @@ impl<O: Owner> Region<O> {
         }
         match self.cones_across(doubt.until(Step::of(point)), doubt + doubt).next() {
             Some((cone, [start, stop])) if start < 0 && stop > (doubt + doubt).0.into() => {
+                if cone.is_ended_by(clear) {
+                    return Some(true);
+                }
                 cone.clearly_reaches(point, self.doubt.distance + TIE_ANGLE * depth)
             }
             // It is outside the field of view or the bounds.

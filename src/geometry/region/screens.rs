@@ -56,13 +56,13 @@ impl Screens {
 
     /// Whether they hide a point from the origin.
     pub(super) fn hide(&self, point: DVec2) -> bool {
-        self.walls.iter().any(|wall| self.shadow(*wall, point, point).is_some())
+        self.shadows().any(|shadow| Self::stretch_in(shadow, point, point).is_some())
     }
 
     /// The parts of a segment that they do not hide from the origin.
     pub(super) fn open_parts(&self, a: DVec2, b: DVec2) -> impl Iterator<Item = [DVec2; 2]> {
         let mut shadows: Vec<_> =
-            self.walls.iter().filter_map(|wall| self.shadow(*wall, a, b)).collect();
+            self.shadows().filter_map(|shadow| Self::stretch_in(shadow, a, b)).collect();
         shadows.sort_unstable_by(|first, second| first[0].total_cmp(&second[0]));
         let mut reached = 0.0;
         shadows.into_iter().chain([[1.0; 2]]).filter_map(move |[start, stop]| {
@@ -72,12 +72,17 @@ impl Screens {
         })
     }
 
-    /// The shares of the way from `a` to `b` at which a wall's shadow starts and stops.
-    fn shadow(&self, [first, last]: [DVec2; 2], a: DVec2, b: DVec2) -> Option<[f64; 2]> {
-        // The shadow is what lies to the left of all three of these.
-        let sides = [[self.origin, first], [last, self.origin], [last, first]];
+    /// The shadow of each wall: what lies to the left of all three of its lines.
+    pub(super) fn shadows(&self) -> impl Iterator<Item = [[DVec2; 2]; 3]> {
+        self.walls
+            .iter()
+            .map(|&[first, last]| [[self.origin, first], [last, self.origin], [last, first]])
+    }
+
+    /// The shares of the way from `a` to `b` at which a shadow starts and stops.
+    fn stretch_in(shadow: [[DVec2; 2]; 3], a: DVec2, b: DVec2) -> Option<[f64; 2]> {
         let (mut start, mut stop) = (0.0f64, 1.0f64);
-        for [from, to] in sides {
+        for [from, to] in shadow {
             match [a, b].map(|end| (to - from).perp_dot(end - from)) {
                 [..0.0, ..0.0] => return None,
                 [a @ ..0.0, b] => start = start.max(a / (a - b)),

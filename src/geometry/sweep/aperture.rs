@@ -70,6 +70,13 @@ impl Sector {
     }
 }
 
+/// The two sides of the edges of a field of view, which have different ranges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Half {
+    Ahead,
+    Behind,
+}
+
 /// The windows of one eye.
 #[derive(Clone, Debug)]
 #[derive_where(Default)]
@@ -87,11 +94,12 @@ pub(super) struct Aperture<O> {
 }
 
 impl<O: Owner> Aperture<O> {
-    /// Finds the windows of `view`, and only those toward `focus` if there is one.
+    /// Finds the windows of one half of `view`, and only those toward `focus` if there is one.
     pub fn aim(
         &mut self,
         walls: &WallStore<O>,
         view: &View,
+        half: Half,
         focus: Option<Rect>,
         filter: Filter<O>,
     ) {
@@ -108,7 +116,7 @@ impl<O: Owner> Aperture<O> {
             self.shutters.extend(self.windows.drain(..).filter(Sector::is_crack));
         }
         if !view.is_all_round() {
-            self.shutter_behind(view);
+            self.shutter_other_half(view, half);
         }
         if let Some(bounds) = view.finite_bounds() {
             self.shutter_outside(bounds, view);
@@ -166,13 +174,18 @@ impl<O: Owner> Aperture<O> {
         }
     }
 
-    fn shutter_behind(&mut self, view: &View) {
+    fn shutter_other_half(&mut self, view: &View, half: Half) {
         let [right, left] = view.edges();
         let shutter = Sector::new(left, right);
         // The edges of a very narrow opening can round together or past each other, which leaves
         // a shutter that is narrow too, and not nearly a whole turn.
-        self.is_blind |= view.field_of_view < FRAC_PI_2 && shutter.width() < PseudoAngle::QUARTER;
-        self.shutters.push(shutter);
+        let is_shut = view.field_of_view < FRAC_PI_2 && shutter.width() < PseudoAngle::QUARTER;
+        match (half, is_shut) {
+            (Half::Ahead, true) => self.is_blind = true,
+            (Half::Ahead, false) => self.shutters.push(shutter),
+            (Half::Behind, true) => {}
+            (Half::Behind, false) => self.shutters.push(Sector::new(right, left)),
+        }
     }
 
     fn shutter_beside(&mut self, focus: Rect, eye: DVec2) {

@@ -98,7 +98,7 @@ use bevy::math::Rect;
 use derive_where::derive_where;
 
 use self::{
-    aperture::Aperture,
+    aperture::{Aperture, Half},
     cracks::{Cracks, MAX_BRIDGING_ROUNDS},
     cull::Cull,
     exact::ExactSweep,
@@ -136,6 +136,8 @@ pub struct Sweeper<O> {
     fronts: Vec<Front<O>>,
     fan: Fan,
     cracks: Cracks<O>,
+    /// What a view with a near range sees outside its field of view.
+    behind: Region<O>,
 }
 
 /// How a sweep came by its fronts. The plugin counts these to decide when to triangulate.
@@ -172,10 +174,36 @@ impl<O: Owner> Sweeper<O> {
         focus: Option<Rect>,
         region: &mut Region<O>,
     ) -> Route {
+        let route = self.sweep_half(walls, view, Half::Ahead, filter, focus, region);
+        if let Some(range) = view.range_behind().filter(|_| view.fault().is_none()) {
+            let mut behind = core::mem::take(&mut self.behind);
+            self.sweep_half(
+                walls,
+                &View { range, ..*view },
+                Half::Behind,
+                filter,
+                focus,
+                &mut behind,
+            );
+            region.absorb(&behind);
+            self.behind = behind;
+        }
+        route
+    }
+
+    fn sweep_half(
+        &mut self,
+        walls: &WallIndex<O>,
+        view: &View,
+        half: Half,
+        filter: Filter<O>,
+        focus: Option<Rect>,
+        region: &mut Region<O>,
+    ) -> Route {
         region.restart(view, filter);
         region.link_to(walls);
         let walls = walls.shared();
-        if !self.aim(walls, focus, region) {
+        if !self.aim(walls, half, focus, region) {
             return Route::CannotExpand;
         }
         let (route, slack) = self.find_cones(walls, view, filter, region);
@@ -191,11 +219,17 @@ impl<O: Owner> Sweeper<O> {
     }
 
     /// Finds the aperture of the region's view, and says whether any direction is open.
-    fn aim(&mut self, walls: &WallStore<O>, focus: Option<Rect>, region: &mut Region<O>) -> bool {
+    fn aim(
+        &mut self,
+        walls: &WallStore<O>,
+        half: Half,
+        focus: Option<Rect>,
+        region: &mut Region<O>,
+    ) -> bool {
         if region.view().fault().is_some() {
             return false;
         }
-        self.aperture.aim(walls, region.view(), focus, region.filter());
+        self.aperture.aim(walls, region.view(), half, focus, region.filter());
         region.has_spokes = self.aperture.has_spokes();
         self.aperture.windows().is_none_or(|windows| !windows.is_empty())
     }

@@ -44,6 +44,7 @@ impl<O: Owner> Sweeper<O> {
                 && self.sweep_behind(walls, view, cone, filter, depth.into(), &mut inside)
             {
                 let window = Sector::new(cone.first, cone.last);
+                let view = &View { range: view.range_toward(cone.middle()), ..*view };
                 self.fan.spread(view, &mut self.fronts, Some(&[window]), &mut pieces);
             }
             let Some(start) = pieces.first().map(|piece: &Cone<O>| piece.from) else {

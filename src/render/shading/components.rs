@@ -18,7 +18,8 @@ use crate::sight::SightTeam;
 #[reflect(Component, Default, Clone)]
 #[type_path = "bevy_visibility_2d::render::shading::components"]
 pub struct CameraLighting {
-    /// The light that is everywhere. A dim grey by default.
+    /// Light that is everywhere in the picture, beside any [`SightAmbient`](crate::SightAmbient). Gameplay
+    /// does not know it. A dim grey by default.
     pub ambient: Color,
     /// Entities on any of these layers keep their own colours, and are drawn over all that is lit.
     /// The camera must be on them too. None by default.

@@ -7,8 +7,8 @@ use super::{
     frame::{Frame, MapKind, MapTarget, Screen},
 };
 use crate::{
-    fog::{FogMemory, FogViewer, TeamInSpace},
-    sight::SightTeam,
+    fog::{FogMemory, FogTeam, FogViewer, TeamInSpace},
+    sight::SharedSight,
     space::Spaces,
     viewer::{Fade, LitRegion},
 };
@@ -26,7 +26,8 @@ pub(super) fn write_fog(
     cameras: Query<(Entity, &CameraFog, &Camera, &Projection, &GlobalTransform, Option<&Msaa>)>,
     textures: Query<(Entity, &VisionTexture)>,
     spaces: Spaces,
-    viewers: Query<(&FogViewer, &SightTeam, LitRegion)>,
+    viewers: Query<(&FogViewer, &FogTeam, LitRegion)>,
+    shared: Res<SharedSight>,
 ) {
     let of_cameras =
         cameras.iter().filter_map(|(entity, fog, camera, projection, transform, msaa)| {
@@ -48,8 +49,9 @@ pub(super) fn write_fog(
         let screens: Vec<_> = wanted.extract_if(.., |wanted| wanted.0 == team).collect();
         let areas: Vec<_> = screens.iter().map(|(_, screen, _)| screen.area).collect();
         let first = frame.indices.len() as u32;
-        for (viewer, _, lit) in
-            viewers.iter().filter(|(_, it, lit)| (lit.seen.space(), **it) == team)
+        for (viewer, _, lit) in viewers
+            .iter()
+            .filter(|(_, it, lit)| lit.seen.space() == team.0 && shared.is_shared(it.0, team.1))
         {
             let fade = Fade { span: viewer.range_fade, power: 1.0, edge: viewer.edge_fade };
             frame.add_fan(&lit, &areas, Vec3::ONE, fade, viewer.source_radius);

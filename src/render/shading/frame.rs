@@ -151,7 +151,7 @@ impl Frame {
             vec4(eye.x, eye.y, view.range.recip(), span),
             vec4(facing.x, facing.y, half_opening, edge),
             color.extend(power),
-            Vec4::ZERO,
+            Vec4::Y * view.range_behind().unwrap_or(0.0),
         ]);
         if source_radius > 0.0 {
             let first = self.add_record(penumbras(&lit.seen, source_radius));

@@ -6,7 +6,11 @@ use super::{
     CameraLighting,
     frame::{Frame, MapKind, Screen},
 };
-use crate::{light::SightLight, space::Spaces, viewer::LitRegion};
+use crate::{
+    light::{Ambients, SightLight},
+    space::Spaces,
+    viewer::LitRegion,
+};
 
 pub(super) fn write_lights(
     mut frame: ResMut<Frame>,
@@ -19,7 +23,7 @@ pub(super) fn write_lights(
         Option<&Msaa>,
     )>,
     lights: Query<(&SightLight, LitRegion)>,
-    spaces: Spaces,
+    (spaces, ambients): (Spaces, Ambients),
 ) {
     let screens =
         cameras.iter().filter_map(|(entity, lighting, camera, projection, transform, msaa)| {
@@ -36,9 +40,10 @@ pub(super) fn write_lights(
                 frame.add_fan(&lit, &areas, light.power(), light.fade(), light.source_radius);
             }
         }
+        let daylight = LinearRgba::from_vec3(ambients.in_space(space)).with_alpha(0.0);
         let indices = first..frame.indices.len() as u32;
         for (camera, lighting, screen) in screens {
-            let kind = MapKind::Light { ambient: lighting.ambient.into() };
+            let kind = MapKind::Light { ambient: lighting.ambient.to_linear() + daylight };
             let map = frame.add_map(kind, screen, indices.clone(), []);
             frame.cameras.entry(camera).or_default().light = Some(map);
         }

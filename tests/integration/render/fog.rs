@@ -16,7 +16,7 @@ fn settings() -> (CameraFog, RenderLayers) {
     )
 }
 
-/// A scout who has crossed a wall, and another of the team. Each state covers part of the picture.
+/// A scout who has crossed a wall, and an ally. Each state covers part of the picture.
 fn explored_studio() -> Studio {
     let mut studio = Studio::new(FogOfWarPlugin);
     studio.spawn_floor(FLOOR);
@@ -24,7 +24,9 @@ fn explored_studio() -> Studio {
     studio.spawn(OccluderShape::polyline([vec2(0., -200.), vec2(0., 20.)]));
     let hard = FogViewer { range_fade: 0., ..default() };
     let scout = studio.spawn((hard, Viewer::default().with_range(60.), TEAM, at(40., -30.)));
-    studio.spawn((hard, Viewer::default().with_range(40.), TEAM, at(-60., -50.)));
+    let keyhole = Viewer::default().with_range(55.).with_field_of_view(2.).with_near_range(30.);
+    studio.spawn((FogViewer { edge_fade: 0., ..hard }, keyhole, SightTeam(5), at(-70., -70.)));
+    studio.world_mut().resource_mut::<SharedSight>().set(SightTeam(5), TEAM, true);
     studio.spawn((hard, SightTeam(4), Viewer::default().with_range(500.), at(50., 0.)));
     studio.update();
     studio.entity(scout).insert((at(-30., 20.), Viewer::default().with_range(90.)));

@@ -36,6 +36,9 @@ fn coloured_lights_add_up_to_what_the_cpu_says() {
         Viewer::default().with_range(150.),
         at(40., 0.),
     ));
+    studio.spawn(SightAmbient(LinearRgba::rgb(0.05, 0., 0.1).into()));
+    let keyhole = Viewer::default().with_range(120.).with_field_of_view(1.).with_near_range(60.);
+    studio.spawn((SightLight::default().with_edge_fade(0.3), keyhole, at(-50., -70.)));
     let spot = SightLight::from(LinearRgba::BLUE).with_edge_fade(0.4);
     studio.spawn((
         spot,

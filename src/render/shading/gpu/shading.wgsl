@@ -6,7 +6,7 @@
 //   A fan   0  eye.xy, 1 / range, span of the fade      A map  0-3  clip from world
 //           1  facing.xy, half opening, edge fade              4    explored colour  (vision only)
 //           2  colour.rgb, power of the fade                   5    unknown colour
-//           3  the number of penumbras                         6    memory's origin.xy, pitch
+//           3  the number of penumbras, near range             6    memory's origin.xy, pitch
 //           4… corner.xy, signed sine of its angle             7    its texels across, its rows
 //                                                              8…   its bits, row by row
 
@@ -45,20 +45,32 @@ fn fan_vertex(@location(0) offset: vec2<f32>, @location(1) fan: u32, @builtin(in
     return Varying(to_clip(record, numbers(fan).xy + offset), offset, fan);
 }
 
+// How a fan fades at a share of the way to its range.
+fn outward(fan: u32, share: f32) -> f32 {
+    let left = (1.0 - share) / numbers(fan).w;
+    return select(0.0, pow(min(left, 1.0), numbers(fan + 2u).w), left > 0.0);
+}
+
+// The angle by which a point is inside a fan's field of view.
+fn into_opening(fan: u32, offset: vec2<f32>) -> f32 {
+    let opening = numbers(fan + 1u);
+    return opening.z - atan2(abs(cross2(opening.xy, offset)), dot(opening.xy, offset) + 1e-30);
+}
+
 // A fan's strength, from zero to one, at a point relative to the eye. `Fade::at` computes the same
 // on the CPU, without the penumbras.
 fn strength(fan: u32, offset: vec2<f32>) -> f32 {
     let pixel = length(fwidth(offset));
-    let outward = numbers(fan);
-    let sideways = numbers(fan + 1u);
-    let left = (1.0 - length(offset) * outward.z) / outward.w;
-    if left <= 0.0 {
+    var strength = outward(fan, length(offset) * numbers(fan).z);
+    if strength == 0.0 {
         return 0.0;
     }
-    var strength = pow(min(left, 1.0), numbers(fan + 2u).w);
-    if sideways.z < 4.0 {
-        let off_axis = atan2(abs(cross2(sideways.xy, offset)), dot(sideways.xy, offset) + 1e-30);
-        strength *= smoothstep(0.0, 1.0, (sideways.z - off_axis) / sideways.w);
+    if numbers(fan + 1u).z < 4.0 {
+        strength *= smoothstep(0.0, 1.0, into_opening(fan, offset) / numbers(fan + 1u).w);
+        let near_range = numbers(fan + 3u).y;
+        if near_range > 0.0 {
+            strength = max(strength, outward(fan, length(offset) / near_range));
+        }
     }
     for (var index = 0u; index < bits(fan + 3u).x; index++) {
         let penumbra = numbers(fan + 4u + index);
@@ -80,7 +92,11 @@ fn light_fragment(in: Varying) -> @location(0) vec4<f32> {
 
 @fragment
 fn sight_fragment(in: Varying) -> @location(0) vec4<f32> {
-    let is_in_range = length(in.point) * numbers(in.record).z <= 1.0;
+    var is_in_range = length(in.point) * numbers(in.record).z <= 1.0;
+    let near_range = numbers(in.record + 3u).y;
+    if near_range > 0.0 && length(in.point) > near_range {
+        is_in_range &= into_opening(in.record, in.point) >= 0.0;
+    }
     return vec4(strength(in.record, in.point), f32(is_in_range), 0.0, 0.0);
 }
 

@@ -1,0 +1,141 @@
+//! A target as it stands in the world, and whether a region takes it in.
+
+use std::sync::OnceLock;
+
+use bevy::{math::Affine2, prelude::*};
+use smallvec::SmallVec;
+
+use super::{TargetShape, figure::Figure};
+use crate::{
+    geometry::{Filter, Region, Screens, Sweeper, WallIndex},
+    viewer::{Bodies, Body},
+};
+
+/// A target's figure, and the occluders that are its own body and so never hide it.
+#[derive(Clone, Default)]
+pub(crate) struct Silhouette {
+    pub origin: Vec2,
+    figure: Figure,
+    /// The figure's box.
+    pub area: Rect,
+    body: SmallVec<[Entity; 2]>,
+    /// A box round figure and body. Of the walls that a region does not see, only those here matter.
+    pub surroundings: Rect,
+    /// Whether no wall but the body's is there.
+    is_alone: OnceLock<bool>,
+}
+
+/// The buffers for looking at a target past its body.
+#[derive(Default)]
+pub(crate) struct SecondLook {
+    sweeper: Sweeper<Entity>,
+    region: Region<Entity>,
+    /// How many pairs its thread has tested.
+    pub pairs: u32,
+}
+
+impl Silhouette {
+    pub fn set(
+        &mut self,
+        entity: Entity,
+        shape: TargetShape,
+        place: Affine2,
+        body: &Body,
+        bodies: &Bodies,
+    ) {
+        self.figure.set(entity, shape, place, &bodies.registry);
+        (self.origin, self.area) = (place.translation, self.figure.bounds());
+        self.body.clear();
+        self.body.extend(body.parts());
+        self.surroundings =
+            self.body.iter().fold(self.area, |all, part| all.union(bodies.bounds(*part)));
+        self.is_alone.take();
+    }
+
+    /// Whether no wall can matter to it but those that a region sees.
+    pub fn is_bare_point(&self) -> bool {
+        matches!(self.figure, Figure::Point(_)) && self.body.is_empty()
+    }
+
+    /// Whether any of it is in a region, or would be but for its own body.
+    pub fn is_in(
+        &self,
+        region: &Region<Entity>,
+        index: &WallIndex<Entity>,
+        look: &mut SecondLook,
+    ) -> bool {
+        let Self { origin, figure, area, body, .. } = self;
+        let is_in = |region| figure.is_in(region, *origin, *area, || self.screens(region, index));
+        if body.is_empty() {
+            return is_in(region);
+        }
+        // From the cheapest way of telling to the dearest.
+        if figure.holds_origin()
+            && self.is_alone(index)
+            && region.clearly_contains_past(body, *origin)
+        {
+            return true;
+        }
+        if !region.may_be_stopped_by(body, *area) {
+            return is_in(region);
+        }
+        let sees_origin = || {
+            region.view().holds(*origin)
+                && index.is_clear(region.eye(), *origin, region.filter().with_ignored(body))
+        };
+        match figure {
+            Figure::Point(_) => sees_origin(),
+            _ if figure.holds_origin() && !self.is_alone(index) && sees_origin() => true,
+            _ => is_in(self.past_body(region, index, look)),
+        }
+    }
+
+    /// The share of its area that is in a region, or would be but for its own body. It is above zero
+    /// just when it [is in](Self::is_in) the region.
+    pub fn share_in(
+        &self,
+        region: &Region<Entity>,
+        index: &WallIndex<Entity>,
+        look: &mut SecondLook,
+    ) -> f32 {
+        if !self.is_in(region, index, look) {
+            return 0.0;
+        }
+        let polygons = self.figure.polygons();
+        let is_in_the_way = !polygons.is_empty() && region.may_be_stopped_by(&self.body, self.area);
+        let region = if is_in_the_way { self.past_body(region, index, look) } else { region };
+        let screens = if self.figure.has_sides(self.origin) {
+            self.screens(region, index)
+        } else {
+            default()
+        };
+        region.share_of(&polygons, self.area, &screens).map_or(1.0, |share| share.max(f32::EPSILON))
+    }
+
+    fn is_alone(&self, index: &WallIndex<Entity>) -> bool {
+        let others = Filter::default().with_ignored(&self.body);
+        *self.is_alone.get_or_init(|| !index.has_walls_in(self.surroundings, others))
+    }
+
+    fn screens(&self, region: &Region<Entity>, index: &WallIndex<Entity>) -> Screens {
+        match self.is_alone(index) {
+            true => Screens::default(),
+            false => Screens::new(index, self.origin, self.area, region, &self.body),
+        }
+    }
+
+    /// What a region's viewer would see toward the figure, but for the body.
+    fn past_body<'a>(
+        &self,
+        seen: &Region<Entity>,
+        index: &WallIndex<Entity>,
+        look: &'a mut SecondLook,
+    ) -> &'a Region<Entity> {
+        let SecondLook { sweeper, region, .. } = look;
+        if !(self.is_alone(index) && seen.open_past(&self.body, self.area, region)) {
+            let filter = seen.filter().with_ignored(&self.body);
+            sweeper.sweep_toward(index, seen.view(), filter, Some(self.area), region);
+        }
+        region
+    }
+}
