@@ -18,7 +18,6 @@ const CREATURES: usize = 1;
 fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, VisibilityPlugin, FogOfWarPlugin))
-        .insert_resource(FogMemory::new(CELL / 4.0))
         .add_systems(
             Startup,
             (setup, spawn_cave, common::help("Move the mouse to lead the scout  |  R: forget")),

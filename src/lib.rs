@@ -35,9 +35,9 @@ pub use self::{
     plugin::{FogOfWarPlugin, ScheduledVisibilityPlugin, SightLightPlugin, VisibilityPlugin},
     schedule::{SightSystems, UpdateSight},
     sight::{
-        Exposure, GroupLostSight, GroupSpotted, LineOfSight, LostSight, SeenBy, SeenByTeams,
-        SeenTargets, SharedSight, SightFilter, SightGroup, SightTarget, SightTeam, Spotted,
-        Spotter, TargetShape, TeamLostSight, TeamSightOnly, TeamSpotted,
+        CellRule, Exposure, GroupLostSight, GroupSpotted, LineOfSight, LostSight, SeenBy,
+        SeenByTeams, SeenTargets, SharedSight, SightFilter, SightGroup, SightTarget, SightTeam,
+        Spotted, Spotter, TargetShape, TeamLostSight, TeamSightOnly, TeamSpotted,
     },
     space::SightSpace,
     triangles::RegionTriangles,
@@ -56,7 +56,7 @@ pub mod prelude {
         SightGizmosPlugin, VisionTexture,
     };
     pub use crate::{
-        Darkvision, Exposure, FogMemory, FogOfWar, FogOfWarPlugin, FogState, FogViewer,
+        CellRule, Darkvision, Exposure, FogMemory, FogOfWar, FogOfWarPlugin, FogState, FogViewer,
         GroupLostSight, GroupSpotted, HoldSight, Lighting, LineOfSight, LostSight, NeedsLight,
         Occluder, OccluderGrid, OccluderLayers, OccluderOffset, OccluderShape, OneWay, SeenBy,
         SeenByTeams, SeenTargets, SharedSight, ShutGaps, SightAmbient, SightFilter, SightGroup,

@@ -100,3 +100,43 @@ pub fn lanes(side: i32, count: usize) -> Vec<Vec2> {
     };
     (0..count).map(point).collect()
 }
+
+/// The tile maps in a folder's `grids`, in the Moving AI Lab's format, or else a generated one.
+pub fn grids(folder: Option<&Path>) -> Result<Vec<OccluderGrid>, String> {
+    let Some(Ok(files)) = folder.map(|folder| folder.join("grids").read_dir()) else {
+        let is_solid = |cell: UVec2| {
+            Rng::with_seed(u64::from(cell.x / 5) << 32 | u64::from(cell.y / 3)).u8(..4) == 0
+        };
+        return Ok(vec![OccluderGrid::from_fn(UVec2::splat(256), Vec2::ONE, is_solid)]);
+    };
+    let read = |path: std::path::PathBuf| {
+        let text = std::fs::read_to_string(&path)
+            .map_err(|error| format!("{}: {error}", path.display()))?;
+        let rows: Vec<_> = text
+            .split_whitespace()
+            .skip_while(|word| *word != "map")
+            .skip(1)
+            .map(str::as_bytes)
+            .collect();
+        if !rows.iter().any(|row| row.contains(&b'.'))
+            || rows.iter().any(|row| row.len() != rows[0].len())
+        {
+            return Err(format!(
+                "{}: after `map` it needs rows of one length, with some floor",
+                path.display()
+            ));
+        }
+        let is_solid = |cell: UVec2| !b".GS".contains(&rows[cell.y as usize][cell.x as usize]);
+        Ok(OccluderGrid::from_fn(
+            uvec2(rows[0].len() as u32, rows.len() as u32),
+            Vec2::ONE,
+            is_solid,
+        ))
+    };
+    files
+        .flatten()
+        .map(|file| file.path())
+        .filter(|path| path.extension().is_some_and(|it| it == "map"))
+        .map(read)
+        .collect()
+}

@@ -10,17 +10,20 @@ mod walls_file;
 
 use std::{path::PathBuf, process::ExitCode};
 
+use bevy_visibility_2d::OccluderGrid;
+
 use self::{cgal::Cgal, levels::Level};
 
 const USAGE: &str = "usage: cargo run --release -p benches -- [--maps FOLDER] [--cgal] [GROUP ...]
 
-  --maps FOLDER  use the .walls files there, in place of generated levels
+  --maps FOLDER  use the .walls files there and the .map files in its grids/, in place of generated levels
   --cgal         build the CGAL yardstick and time it too; needs g++ and libcgal-dev
   GROUP          run only these groups of rows";
 
 /// What the rows work on.
 pub struct Bench {
     levels: Vec<Level>,
+    grids: Vec<OccluderGrid>,
     cgal: Option<Cgal>,
 }
 
@@ -50,9 +53,10 @@ fn run() -> Result<(), String> {
             }
         }
     }
+    let grids = levels::grids(folder.as_deref())?;
     let levels =
         folder.map_or_else(|| Ok(Level::generated()), |folder| Level::read_all(&folder))?;
-    let bench = Bench { levels, cgal };
+    let bench = Bench { levels, grids, cgal };
     if rows::run_as_second_process(&bench) {
         return Ok(());
     }

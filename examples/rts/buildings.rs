@@ -41,7 +41,9 @@ fn leave_ghost(
     mut commands: Commands,
 ) {
     if let (PLAYER, Ok(place)) = (lost.team, buildings.get(lost.target)) {
-        commands.spawn((Ghost, Sprite::from_color(RED_300, SIZE), outline(), *place));
+        // Transforms have been propagated by now, so it needs its global one to show in this frame.
+        let place = (*place, GlobalTransform::from(*place));
+        commands.spawn((Ghost, Sprite::from_color(RED_300, SIZE), outline(), place));
     }
 }
 

@@ -32,7 +32,6 @@ fn main() -> AppExit {
             armies::plugin,
             buildings::plugin,
         ))
-        .insert_resource(FogMemory::new(2.0))
         .add_systems(Startup, (spawn_land, toggle_alliance, help))
         .add_systems(Update, toggle_alliance.run_if(input_just_pressed(KeyCode::KeyA)))
         .run()

@@ -23,7 +23,6 @@ fn main() -> AppExit {
         .add_plugins(SightGizmosPlugin)
         // Walls that were drawn by hand miss each other by a few pixels.
         .insert_resource(ShutGaps(0.04))
-        .insert_resource(FogMemory::new(map.area.size().max_element() / 1000.))
         .insert_resource(ClearColor(Color::BLACK))
         .add_systems(
             Startup,

@@ -14,7 +14,6 @@ fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, VisibilityPlugin, FogOfWarPlugin, fogged_materials))
         .insert_resource(SightPlane::Xz)
-        .insert_resource(FogMemory::new(0.05))
         .insert_resource(ClearColor(Color::BLACK))
         .add_systems(Startup, (spawn_yard, spawn_people, help("WASD or arrows: walk")))
         .add_systems(Update, (walk, look_round))

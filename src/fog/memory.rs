@@ -6,86 +6,89 @@ use bevy::{ecs::change_detection::Tick, math::DVec2, prelude::*};
 
 use super::{
     TeamInSpace,
-    explored::{CHUNK, Explored},
+    explored::{Explored, MAX_FOOTPRINTS, point_of},
+    lattice::Lattice,
+    layer::count_blocks,
 };
 use crate::{
-    geometry::{ConeEnd, Region},
+    geometry::Raster,
     sight::SightTeam,
     space::{NamedSpaces, SightSpace},
 };
 
-/// The most chunks of 32 by 32 cells that are kept, for all teams together: about 300 MB.
-pub(super) const MAX_CHUNKS: usize = 1 << 20;
+/// The most blocks of 64 by 64 cells that are kept, for all teams together: up to about 550 MB.
+pub(super) const MAX_BLOCKS: usize = 1 << 20;
 
-/// Nothing is remembered further than this many cells from the origin.
-pub(super) const MAX_CELL: i32 = 1 << 30;
+/// With no size chosen, a box that is revealed gets about this many cells along its shorter side, and up
+/// to 32 times as many along the other.
+const BOX_CELLS: f64 = 256.0;
 
-/// One region is remembered up to this many cells from its eye, along each axis.
-const MAX_REACH: i32 = 1024;
+/// [`FogMemory::share_explored`] looks at this many points along each side.
+const SHARE_POINTS: u32 = 256;
 
-/// An arc is rasterised in parts of up to this many radians. Each part is a triangle from the eye,
-/// clipped to the arc's radius.
-const ARC_ANGLE: f32 = 1.0;
-
-/// Scales the outer corners of such a triangle, so that its far side lies beyond the arc.
-const ARC_OVERSHOOT: f64 = 1.25;
-
-/// What each team has explored, in square cells. It does not depend on any camera, and grows with
-/// what has been explored, so the world needs no bounds.
+/// What each team has explored. It does not depend on any camera, and grows with what has been explored,
+/// so the world needs no bounds.
 ///
-/// A cell is explored once all four of its corners have been seen. So memory never bleeds through a
-/// wall, and stops short of one by less than a cell unless a [`WallDepth`](crate::WallDepth) makes
-/// up for that. The default cell is 8 world units; insert your own to suit your scale.
-///
-/// The cells should be smaller than any closed room: one that fits between corners that have been
-/// seen counts as explored.
-///
-/// One viewer reveals up to 1,024 cells in each direction, and the memory holds about a billion
-/// cells in all.
+/// It remembers square cells, each only once all of it has been in view. So nothing is ever explored
+/// through a wall, however thin. By default the cells follow each viewer's range, in any units: all that
+/// was seen is explored, to within a hundredth of that range, and so is wherever a viewer has stood. For
+/// a viewer with no range, the cells grow with the distance.
 ///
 /// With the `serde` feature it can be saved in any format. To load it, deserialize one and insert
 /// it. Data that is damaged, too large or from a newer version gives an error that says so.
-#[derive(Resource, Clone, Debug, PartialEq)]
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct FogMemory {
-    /// `None` if nothing is to be remembered.
-    pub(super) cell_size: Option<f32>,
+    pub(super) resolution: Resolution,
     pub(super) teams: BTreeMap<TeamInSpace, Explored>,
-    occupied: Occupied,
+    /// How many blocks those have.
+    pub(super) blocks: usize,
+    pub(super) transient: Transient,
 }
 
-/// The spaces that have had entities while this very memory was in the world. A copy starts with
-/// none, so what a game puts back ahead of its level is not taken for an emptied space.
-#[derive(Debug)]
-struct Occupied(Vec<(SightSpace, Tick)>);
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Resolution {
+    Off,
+    #[default]
+    Automatic,
+    Chosen(f32),
+}
 
-impl Clone for Occupied {
+/// What is no part of the memory's value: a copy starts without it.
+#[derive(Debug, Default)]
+pub(super) struct Transient {
+    /// The spaces that have had entities while this very memory was in the world. So what a game puts
+    /// back ahead of its level is not taken for an emptied space.
+    occupied: Vec<(SightSpace, Tick)>,
+    pub raster: Option<Raster>,
+}
+
+impl Clone for Transient {
     fn clone(&self) -> Self {
-        Self(Vec::new())
+        Self::default()
     }
 }
 
-impl PartialEq for Occupied {
+impl PartialEq for Transient {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl Default for FogMemory {
-    fn default() -> Self {
-        Self::new(8.0)
-    }
-}
-
 impl FogMemory {
     /// Remembers nothing: what is not seen now is unknown.
-    pub const OFF: Self =
-        Self { cell_size: None, teams: BTreeMap::new(), occupied: Occupied(Vec::new()) };
+    pub const OFF: Self = Self {
+        resolution: Resolution::Off,
+        teams: BTreeMap::new(),
+        blocks: 0,
+        transient: Transient { occupied: Vec::new(), raster: None },
+    };
 
-    /// Nothing explored yet, in cells of this size. If that is not a positive number, it is
-    /// [`OFF`](Self::OFF), with a warning.
+    /// Nothing explored yet, in cells of this size, such as one tile. One viewer then reveals up to 1,024
+    /// of them in each direction. If the size is not a positive number, it is [`OFF`](Self::OFF), with a
+    /// warning.
     pub fn new(cell_size: f32) -> Self {
         if cell_size.is_normal() && cell_size > 0.0 {
-            return Self { cell_size: Some(cell_size), ..Self::OFF };
+            return Self { resolution: Resolution::Chosen(cell_size), ..Self::OFF };
         }
         warn!(
             "`FogMemory` has cells of {cell_size}, and so remembers nothing; give it a positive size, or use `FogMemory::OFF`."
@@ -93,9 +96,9 @@ impl FogMemory {
         Self::OFF
     }
 
-    /// The side of a cell, in world units, unless it is off.
+    /// The side of a cell, in world units, if one was [chosen](Self::new).
     pub fn cell_size(&self) -> Option<f32> {
-        self.cell_size
+        if let Resolution::Chosen(size) = self.resolution { Some(size) } else { None }
     }
 
     /// Whether a team has explored a point in world space.
@@ -105,15 +108,18 @@ impl FogMemory {
 
     /// As [`is_explored`](Self::is_explored), in another space.
     pub fn is_explored_in(&self, space: SightSpace, team: SightTeam, point: Vec2) -> bool {
-        let Some((explored, cell)) = self.explored((space, team)).zip(self.cell_at(point)) else {
-            return false;
-        };
-        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
-            .into_iter()
-            .all(|corner| explored.has(cell + corner))
+        self.teams.get(&(space, team)).is_some_and(|explored| explored.has(self.unit(), point))
     }
 
-    /// Explores every cell that a box in world space overlaps, as when a player finds a map. If
+    /// The share of a box that a team has explored, from zero to one, by a lattice of 256 by 256 points.
+    /// A game that names no space passes `default()`, here and below.
+    pub fn share_explored(&self, space: SightSpace, team: SightTeam, area: Rect) -> f32 {
+        let points = super::middles(area, UVec2::splat(SHARE_POINTS));
+        let explored = points.filter(|point| self.is_explored_in(space, team, *point));
+        explored.count() as f32 / (SHARE_POINTS * SHARE_POINTS) as f32
+    }
+
+    /// Explores every cell that holds a point of a box in world space, as when a player finds a map. If
     /// that would exceed the memory's limits, it does nothing and returns false.
     pub fn reveal(&mut self, team: SightTeam, area: Rect) -> bool {
         self.reveal_in(default(), team, area)
@@ -121,93 +127,113 @@ impl FogMemory {
 
     /// As [`reveal`](Self::reveal), in another space.
     pub fn reveal_in(&mut self, space: SightSpace, team: SightTeam, area: Rect) -> bool {
-        let Some((min, max)) = self.cell_at(area.min).zip(self.cell_at(area.max)) else {
-            return self.cell_size.is_none();
+        let [min, max] = [area.min, area.max].map(|corner| corner.as_dvec2());
+        let lattice = match self.resolution {
+            Resolution::Off => return true,
+            Resolution::Chosen(size) => Lattice::new(size, 0),
+            Resolution::Automatic => {
+                let side = (max - min).min_element().max((max - min).max_element() / 32.0);
+                Lattice::at_most(side / BOX_CELLS, area.min.abs().max(area.max.abs()))
+            }
         };
-        let Some(explored) = self.with_room((space, team), IRect { min, max: max + 1 }) else {
+        let Some((first, last)) = lattice.cell_at(area.min).zip(lattice.cell_at(area.max)) else {
             return false;
         };
-        (min.y..=max.y + 1).for_each(|y| explored.add_row(y, min.x, max.x + 1));
-        true
+        let cells = IRect { min: first, max: last + 1 };
+        let fits = self.has_room(cells);
+        if fits && min.cmple(max).all() {
+            let explored = self.teams.entry((space, team)).or_default();
+            self.blocks += explored.edit(lattice.level, |layer| layer.add_cells(cells));
+        }
+        fits
     }
 
-    /// Explores a region, such as one from [`LineOfSight::region`](crate::LineOfSight::region), in
-    /// the space that it was swept in. Returns false if some of it was past the limits, and so was left out.
-    pub fn reveal_region(&mut self, team: SightTeam, region: &Region<Entity>) -> bool {
-        let team = (region.filter().space(), team);
-        let Some(size) = self.cell_size.filter(|_| !region.is_empty()) else { return true };
-        let Some(centre) = self.cell_at(region.eye()) else { return false };
-        let bounds = region.bounds();
-        let wanted = IRect {
-            min: (bounds.min / size).floor().as_ivec2(),
-            max: (bounds.max / size).ceil().as_ivec2(),
-        };
-        let limits = IRect {
-            min: wanted.min.max(centre - MAX_REACH),
-            max: wanted.max.min(centre + MAX_REACH),
-        };
-        let Some(explored) = self.with_room(team, limits) else { return false };
-
-        let in_cells = |offset: DVec2| (region.eye().as_dvec2() + offset) / f64::from(size);
-        for cone in region.cones() {
-            let (radius, overshoot) = match cone.end() {
-                ConeEnd::Range => (cone.reach_squared().sqrt() / f64::from(size), ARC_OVERSHOOT),
-                _ => (f64::INFINITY, 1.0),
-            };
-            // An open cone needs only to pass the corners of the limits.
-            cone.precise_rim(ARC_ANGLE, size * 2.0 * MAX_REACH as f32).reduce(|first, last| {
-                let corners = [DVec2::ZERO, first * overshoot, last * overshoot];
-                explored.add_triangle(corners.map(in_cells), radius, limits);
-                last
+    /// Forgets every cell that a box in world space overlaps. What the team still sees, it explores again.
+    pub fn forget(&mut self, space: SightSpace, team: SightTeam, area: Rect) {
+        let (unit, corners) = (self.unit(), [area.min, area.max].map(|corner| corner.as_dvec2()));
+        let is_box = DVec2::cmple(corners[0], corners[1]).all();
+        if let Some(explored) = self.teams.get_mut(&(space, team)).filter(|_| is_box) {
+            explored.layers.retain_mut(|(level, layer)| {
+                layer.remove_cells(Lattice::new(unit, *level).cells_in(corners));
+                layer.len() > 0
             });
+            explored.footprints.retain(|footprint| !area.contains(point_of(*footprint)));
         }
-        limits == wanted
+        self.keep(|_| true);
+    }
+
+    /// Adds all that one team has explored to what another has, in every space, as when they trade maps.
+    /// If that could exceed the memory's limits, it does nothing and returns false.
+    pub fn merge(&mut self, from: SightTeam, into: SightTeam) -> bool {
+        let given = || self.teams.iter().filter(|((_, team), _)| *team == from && from != into);
+        if self.blocks + given().map(|(_, explored)| explored.blocks()).sum::<usize>() > MAX_BLOCKS
+        {
+            return false;
+        }
+        let given: Vec<_> =
+            given().map(|((space, _), explored)| (*space, explored.clone())).collect();
+        for (space, Explored { layers, footprints }) in given {
+            let explored = self.teams.entry((space, into)).or_default();
+            for (level, other) in layers {
+                self.blocks += explored.edit(level, |layer| {
+                    other
+                        .blocks()
+                        .for_each(|(block, rows)| layer.add(block, 0, rows.iter().copied()));
+                });
+            }
+            let room = MAX_FOOTPRINTS.saturating_sub(explored.footprints.len());
+            explored.footprints.extend(footprints.into_iter().take(room));
+        }
+        true
     }
 
     /// Forgets all that a team has explored, in every space.
     pub fn reset(&mut self, team: SightTeam) {
-        self.teams.retain(|(_, other), _| *other != team);
+        self.keep(|(_, other)| other != team);
     }
 
     /// Forgets all that a team has explored in one space.
     pub fn reset_in(&mut self, space: SightSpace, team: SightTeam) {
-        self.teams.remove(&(space, team));
+        self.keep(|other| other != (space, team));
     }
 
     /// Forgets all that any team has explored.
     pub fn reset_all(&mut self) {
-        self.teams.clear();
+        self.keep(|_| false);
     }
 
     /// Forgets each space that was named, and no longer is.
     pub(super) fn free_emptied_spaces(&mut self, NamedSpaces(named): &NamedSpaces) {
-        let occupied =
-            core::mem::replace(&mut self.occupied.0, named.clone().into_iter().collect());
-        let is_over =
-            |(space, since): &(SightSpace, Tick)| space.0 != 0 && named.get(space) != Some(since);
-        for (emptied, _) in occupied.into_iter().filter(is_over) {
-            self.teams.retain(|(space, _), _| *space != emptied);
+        let mut emptied =
+            core::mem::replace(&mut self.transient.occupied, named.clone().into_iter().collect());
+        emptied.retain(|(space, since)| space.0 != 0 && named.get(space) != Some(since));
+        if !emptied.is_empty() {
+            self.keep(|(space, _)| emptied.iter().all(|(other, _)| *other != space));
         }
     }
 
-    pub(crate) fn explored(&self, team: TeamInSpace) -> Option<&Explored> {
-        self.teams.get(&team)
+    /// The layers of what a team has explored, each with its lattice.
+    #[cfg(feature = "render")]
+    pub(crate) fn layers(
+        &self,
+        team: TeamInSpace,
+    ) -> impl Iterator<Item = (Lattice, &super::Layer)> {
+        let layers = self.teams.get(&team).into_iter().flat_map(|explored| &explored.layers);
+        layers.map(|(level, layer)| (Lattice::new(self.unit(), *level), layer))
     }
 
-    pub(crate) fn cell_at(&self, point: Vec2) -> Option<IVec2> {
-        let cell = (point.as_dvec2() / f64::from(self.cell_size?)).floor();
-        cell.abs()
-            .cmplt(DVec2::splat((MAX_CELL - 2 * MAX_REACH).into()))
-            .all()
-            .then(|| cell.as_ivec2())
+    /// The side of a cell of level zero.
+    pub(super) fn unit(&self) -> f32 {
+        self.cell_size().unwrap_or(1.0)
     }
 
-    /// The points that a team has explored, or `None` if adding `area` could exceed [`MAX_CHUNKS`].
-    fn with_room(&mut self, team: TeamInSpace, area: IRect) -> Option<&mut Explored> {
-        let wanted =
-            ((area.max.as_i64vec2() - area.min.as_i64vec2()).max(default()) / i64::from(CHUNK) + 2)
-                .element_product();
-        let kept: usize = self.teams.values().map(|explored| explored.chunks.len()).sum();
-        (kept as i64 + wanted <= MAX_CHUNKS as i64).then(|| self.teams.entry(team).or_default())
+    pub(super) fn has_room(&self, cells: IRect) -> bool {
+        self.blocks as u64 + count_blocks(cells) <= MAX_BLOCKS as u64
+    }
+
+    /// Drops the teams that are not picked or have nothing, and counts the blocks again.
+    pub(super) fn keep(&mut self, is_kept: impl Fn(TeamInSpace) -> bool) {
+        self.teams.retain(|team, explored| is_kept(*team) && *explored != Explored::default());
+        self.blocks = self.teams.values().map(Explored::blocks).sum();
     }
 }

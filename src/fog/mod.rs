@@ -1,16 +1,31 @@
 //! Fog of war: what each team sees now, and what it remembers.
+//!
+//! To [`reveal`] a region is to scan it on a [`lattice`] that suits it, and add the cells that it wholly
+//! covers to a [`layer`] of what its team has [`explored`].
 
 mod explored;
+mod lattice;
+mod layer;
 mod memory;
+mod reveal;
 #[cfg(feature = "serde")]
 mod stored;
+#[cfg(feature = "serde")]
+mod version_1;
 
 use bevy::{ecs::entity::EntityHashSet, ecs::system::SystemParam, prelude::*};
+use smallvec::SmallVec;
 
 pub use self::memory::FogMemory;
+#[cfg(feature = "render")]
+pub(crate) use self::{
+    lattice::Lattice,
+    layer::{BLOCK, Layer},
+};
 use crate::{
+    occluder::Registry,
     schedule::Stage,
-    sight::{SharedSight, SightTeam, Teams},
+    sight::{Lookup, SharedSight, SightTeam, Teams},
     space::{NamedSpaces, SightSpace},
     viewer::{LitRegion, Viewer},
 };
@@ -19,6 +34,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.register_type::<FogViewer>()
         .init_resource::<HasFogPlugin>()
         .init_resource::<FogMemory>()
+        .init_resource::<FogViewers>()
         .add_systems(Stage::Detect, remember.ambiguous_with_all());
 }
 
@@ -84,8 +100,9 @@ pub(crate) type TeamInSpace = (SightSpace, SightTeam);
 #[derive(SystemParam)]
 pub struct FogOfWar<'w, 's> {
     memory: Res<'w, FogMemory>,
-    viewers: Query<'w, 's, (&'static FogTeam, LitRegion), With<FogViewer>>,
-    shared: Res<'w, SharedSight>,
+    lookup: Res<'w, FogViewers>,
+    registry: Res<'w, Registry>,
+    viewers: Query<'w, 's, LitRegion, With<FogViewer>>,
 }
 
 impl FogOfWar<'_, '_> {
@@ -96,11 +113,8 @@ impl FogOfWar<'_, '_> {
 
     /// As [`state_at`](Self::state_at), in another space.
     pub fn state_in(&self, space: SightSpace, team: SightTeam, point: Vec2) -> FogState {
-        let mut own = self
-            .viewers
-            .iter()
-            .filter(|(it, lit)| self.shared.is_shared(it.0, team) && lit.seen.space() == space);
-        if own.any(|(_, lit)| lit.contains(point)) {
+        let sees = |viewer, _| self.viewers.get(viewer).is_ok_and(|lit| lit.contains(point));
+        if self.lookup.0.any((space, team), Rect { min: point, max: point }, sees) {
             FogState::Seen
         } else if self.memory.is_explored_in(space, team, point) {
             FogState::Explored
@@ -108,13 +122,50 @@ impl FogOfWar<'_, '_> {
             FogState::Unknown
         }
     }
+
+    /// The state at the middle of each cell of a box that is cut into `size` cells, row by row from the
+    /// lowest. A game that names no space passes `default()`.
+    pub fn states_in_box(
+        &self,
+        space: SightSpace,
+        team: SightTeam,
+        area: Rect,
+        size: UVec2,
+    ) -> impl Iterator<Item = FogState> {
+        middles(area, size).map(move |point| self.state_in(space, team, point))
+    }
+
+    /// The same for each cell of an [`OccluderGrid`](crate::OccluderGrid) or a square tile map, in its own
+    /// space. Any other entity has no cells.
+    pub fn states_in_grid(&self, team: SightTeam, grid: Entity) -> impl Iterator<Item = FogState> {
+        let placed =
+            self.registry.get(grid).and_then(|record| Some((record.space, record.cells()?)));
+        placed.into_iter().flat_map(move |(space, (cells, to_world))| {
+            let middles =
+                middles(Rect::from_corners(Vec2::ZERO, cells.size().as_vec2()), cells.size());
+            middles.map(move |it| {
+                self.state_in(space, team, to_world.transform_point2(it.as_dvec2()).as_vec2())
+            })
+        })
+    }
 }
+
+/// The middle of each cell of a box, row by row from the lowest.
+fn middles(area: Rect, size: UVec2) -> impl Iterator<Item = Vec2> {
+    let pitch = area.size() / size.as_vec2();
+    let cells = (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)));
+    cells.map(move |cell| area.min + (cell.as_vec2() + 0.5) * pitch)
+}
+
+/// The fog viewers whose sight each team has, by the boxes that they see.
+#[derive(Resource, Default)]
+struct FogViewers(Lookup<Entity, TeamInSpace>);
 
 fn remember(
     mut memory: ResMut<FogMemory>,
     mut viewers: Query<(Entity, Ref<FogViewer>, &mut FogTeam, LitRegion)>,
-    (teams, shared): (Teams, Res<SharedSight>),
-    named: Res<NamedSpaces>,
+    (teams, shared, named): (Teams, Res<SharedSight>, Res<NamedSpaces>),
+    mut lookup: ResMut<FogViewers>,
     mut warned: Local<EntityHashSet>,
 ) {
     // A system does not detect its own changes, so the game changed the memory, as by a reset or a
@@ -124,17 +175,19 @@ fn remember(
         memory.free_emptied_spaces(&named);
     }
     warned.retain(|viewer| viewers.contains(*viewer));
+    lookup.0.clear();
     for (entity, viewer, mut team, lit) in &mut viewers {
         let has_changed_sides =
             team.set_if_neq(FogTeam(teams.of(entity).unwrap_or_default())) || shared.is_changed();
+        let audience: SmallVec<[_; 4]> = shared.audience(team.0).collect();
+        audience
+            .iter()
+            .for_each(|team| lookup.0.add((lit.seen.space(), *team), lit.reach(), entity));
+
         let is_due = is_new || viewer.is_added() || has_changed_sides || lit.is_changed();
         if is_due
             && !lit.seen.is_held()
-            && shared
-                .audience(team.0)
-                .filter(|team| !memory.reveal_region(*team, lit.region()))
-                .count()
-                > 0
+            && !memory.reveal_to(&audience, lit.region())
             && warned.insert(entity)
         {
             warn!(

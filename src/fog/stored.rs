@@ -1,6 +1,6 @@
 //! [`FogMemory`] as it is saved. `docs/light-and-fog.md` has the format.
 
-use core::fmt;
+use core::{fmt, marker::PhantomData};
 
 use bevy::prelude::*;
 use serde::{
@@ -10,16 +10,21 @@ use serde::{
 
 use super::{
     FogMemory,
-    explored::{CHUNK, Chunk},
-    memory::{MAX_CELL, MAX_CHUNKS},
+    lattice::MAX_CELL,
+    layer::BLOCK,
+    memory::{MAX_BLOCKS, Resolution},
+    version_1::{self, Chunk},
 };
 use crate::{sight::SightTeam, space::SightSpace};
 
-/// The newest. It adds only `spaces`, so a memory that has none is still written as version 1.
 const VERSION: u32 = 2;
 
-/// A team, the column and the row of a chunk, and its points.
-type StoredChunk = (u32, i32, i32, Chunk);
+/// A space, a team, a level, the column and the row of a block, and the halves of its rows, or none if it
+/// is full. Whole rows would be too large for the numbers of some formats.
+type Block = (u32, u32, i8, i32, i32, Vec<u32>);
+
+/// A space, a team, and the bits of x and y of each footprint.
+type Footprints = (u32, u32, Vec<[u32; 2]>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "FogMemory")]
@@ -28,24 +33,30 @@ struct Stored {
     /// can fail to parse.
     version: Version,
     cell_size: Option<f32>,
-    chunks: Chunks,
+    /// Only version 1 has any, and only version 2 has the fields after the checksum.
+    chunks: Limited<Chunk>,
     checksum: u32,
-    /// Each space but zero, and the index of its first chunk.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    spaces: Vec<(u32, u32)>,
+    #[serde(default)]
+    is_automatic: bool,
+    #[serde(default)]
+    blocks: Limited<Block>,
+    #[serde(default)]
+    footprints: Limited<Footprints>,
 }
 
-const FIELDS: &[&str] = &["version", "cell_size", "chunks", "checksum", "spaces"];
+const FIELDS: &[&str] =
+    &["version", "cell_size", "chunks", "checksum", "is_automatic", "blocks", "footprints"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(transparent)]
 struct Version(#[serde(deserialize_with = "known_version")] u32);
 
-#[derive(Serialize, Deserialize)]
+/// A list that is refused as soon as it is known to be too long.
+#[derive(Default, Serialize)]
 #[serde(transparent)]
-struct Chunks(#[serde(deserialize_with = "few_enough_chunks")] Vec<StoredChunk>);
+struct Limited<T>(Vec<T>);
 
-/// Reads a [`Stored`]. A format without field names cannot tell that `spaces` is left out, so there
+/// Reads a [`Stored`]. A format without field names cannot tell that some are left out, so there
 /// the version must say.
 struct AnyVersion;
 
@@ -67,48 +78,105 @@ impl<'de> Visitor<'de> for AnyVersion {
             fields.next_element()?.ok_or_else(|| A::Error::custom("the saved fog is cut short"))
         }
         let version: Version = next(&mut fields)?;
-        Ok(Stored {
-            cell_size: next(&mut fields)?,
-            chunks: next(&mut fields)?,
-            checksum: next(&mut fields)?,
-            spaces: if version.0 > 1 { next(&mut fields)? } else { Vec::new() },
-            version,
-        })
+        let (cell_size, chunks, checksum) =
+            (next(&mut fields)?, next(&mut fields)?, next(&mut fields)?);
+        let (is_automatic, blocks, footprints) = match version {
+            Version(1) => default(),
+            _ => (next(&mut fields)?, next(&mut fields)?, next(&mut fields)?),
+        };
+        Ok(Stored { version, cell_size, chunks, checksum, is_automatic, blocks, footprints })
     }
 }
 
 impl Stored {
-    /// A hash of the cell size, the chunks and the spaces. Each step of it is invertible, so changing any one
-    /// word always changes the result.
     fn checksum(&self) -> u32 {
-        let chunks =
-            self.chunks.0.iter().flat_map(|(team, x, y, rows)| {
-                [*team, *x as u32, *y as u32].into_iter().chain(*rows)
-            });
-        let spaces = self.spaces.iter().flat_map(|&(space, first)| [space, first]);
-        let words =
-            [self.cell_size.map_or(0, f32::to_bits)].into_iter().chain(chunks).chain(spaces);
-        words
-            .fold(0x811C_9DC5, |hash, word| (hash ^ word).wrapping_mul(0x0100_0193).rotate_left(15))
+        let cell_size = self.cell_size.map_or(0, f32::to_bits);
+        if self.version.0 == 1 {
+            return version_1::checksum(cell_size, &self.chunks.0);
+        }
+        let mut crc = crc32fast::Hasher::new();
+        let mut add = |words: &[u32]| words.iter().for_each(|word| crc.update(&word.to_le_bytes()));
+        add(&[cell_size, self.is_automatic.into()]);
+        for (space, team, level, x, y, halves) in &self.blocks.0 {
+            add(&[*space, *team, *level as u32, *x as u32, *y as u32]);
+            add(halves);
+        }
+        for (space, team, points) in &self.footprints.0 {
+            add(&[*space, *team]);
+            add(points.as_flattened());
+        }
+        crc.finalize()
+    }
+
+    /// An error says what is wrong with it.
+    fn open(self) -> Result<FogMemory, &'static str> {
+        let mut memory = match self.cell_size {
+            _ if self.checksum() != self.checksum => return Err("its checksum does not match"),
+            Some(size) if size.is_normal() && size > 0.0 => FogMemory::new(size),
+            Some(_) => return Err("its cell size is not a positive number"),
+            None if self.is_automatic => FogMemory::default(),
+            None => FogMemory::OFF,
+        };
+        if self.version.0 == 1 {
+            version_1::migrate(&self.chunks.0, &mut memory)?;
+        }
+        for (space, team, level, x, y, halves) in self.blocks.0 {
+            if x.unsigned_abs().max(y.unsigned_abs()) > (MAX_CELL / BLOCK) as u32 + 1 {
+                return Err("a block is out of bounds");
+            }
+            let rows = match halves.as_chunks() {
+                ([], []) => vec![u64::MAX; BLOCK as usize],
+                (rows, []) if rows.len() == BLOCK as usize => {
+                    rows.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low)).collect()
+                }
+                _ => return Err("a block has the wrong number of rows"),
+            };
+            let explored = memory.teams.entry((SightSpace(space), SightTeam(team))).or_default();
+            explored.edit(level, |layer| layer.add(ivec2(x, y), 0, rows.into_iter()));
+        }
+        for (space, team, points) in self.footprints.0 {
+            let explored = memory.teams.entry((SightSpace(space), SightTeam(team))).or_default();
+            explored
+                .footprints
+                .extend(points.iter().map(|&[x, y]| u64::from(x) << 32 | u64::from(y)));
+        }
+        memory.keep(|_| true);
+        Ok(memory)
     }
 }
 
 impl Serialize for FogMemory {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut chunks, mut spaces) = (Vec::new(), Vec::new());
-        for (&(SightSpace(space), SightTeam(team)), explored) in
-            self.teams.iter().filter(|(_, it)| !it.chunks.is_empty())
-        {
-            let first = chunks.len();
-            if spaces.last().map_or(0, |(space, _)| *space) != space {
-                spaces.push((space, first as u32));
+        let (mut blocks, mut footprints): (Vec<Block>, Vec<Footprints>) = default();
+        for (&(SightSpace(space), SightTeam(team)), explored) in &self.teams {
+            for (level, layer) in &explored.layers {
+                blocks.extend(layer.blocks().map(|(at, rows)| {
+                    let rows = rows.iter().take_while(|_| rows.iter().any(|row| *row != u64::MAX));
+                    (
+                        space,
+                        team,
+                        *level,
+                        at.x,
+                        at.y,
+                        rows.flat_map(|row| [*row as u32, (row >> 32) as u32]).collect(),
+                    )
+                }));
             }
-            chunks.extend(explored.chunks.iter().map(|(at, rows)| (team, at.x, at.y, *rows)));
-            chunks[first..].sort_unstable_by_key(|&(_, x, y, _)| (x, y));
+            let mut points: Vec<_> =
+                explored.footprints.iter().map(|it| [(it >> 32) as u32, *it as u32]).collect();
+            points.sort_unstable();
+            footprints.extend((!points.is_empty()).then_some((space, team, points)));
         }
-        let (version, chunks) =
-            (Version(if spaces.is_empty() { 1 } else { VERSION }), Chunks(chunks));
-        let stored = Stored { version, cell_size: self.cell_size, chunks, checksum: 0, spaces };
+        blocks.sort_unstable();
+        let stored = Stored {
+            version: Version(VERSION),
+            cell_size: self.cell_size(),
+            chunks: default(),
+            checksum: 0,
+            is_automatic: self.resolution == Resolution::Automatic,
+            blocks: Limited(blocks),
+            footprints: Limited(footprints),
+        };
         Stored { checksum: stored.checksum(), ..stored }.serialize(serializer)
     }
 }
@@ -116,36 +184,9 @@ impl Serialize for FogMemory {
 impl<'de> Deserialize<'de> for FogMemory {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = deserializer.deserialize_struct("FogMemory", FIELDS, AnyVersion)?;
-        let damaged =
-            |cause: &str| Err(D::Error::custom(format!("the saved fog is damaged: {cause}")));
-        let mut memory = stored.cell_size.map_or(Self::OFF, Self::new);
-        if stored.checksum() != stored.checksum {
-            return damaged("its checksum does not match");
-        }
-        if memory.cell_size != stored.cell_size {
-            return damaged("its cell size is not a positive number");
-        }
-        if !stored.spaces.is_sorted_by(|a, b| a.0 < b.0 && a.1 < b.1) {
-            return damaged("its spaces are out of order");
-        }
-        for (index, (team, x, y, rows)) in (0..).zip(stored.chunks.0) {
-            let begun = stored.spaces.partition_point(|(_, first)| *first <= index);
-            let space = SightSpace(stored.spaces[..begun].last().map_or(0, |(space, _)| *space));
-            if x.unsigned_abs().max(y.unsigned_abs()) > (MAX_CELL / CHUNK) as u32 {
-                return damaged("a chunk is out of bounds");
-            }
-            if memory
-                .teams
-                .entry((space, SightTeam(team)))
-                .or_default()
-                .chunks
-                .insert(ivec2(x, y), rows)
-                .is_some()
-            {
-                return damaged("a chunk is there twice");
-            }
-        }
-        Ok(memory)
+        stored
+            .open()
+            .map_err(|cause| D::Error::custom(format!("the saved fog is damaged: {cause}")))
     }
 }
 
@@ -159,30 +200,29 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
     }
 }
 
-/// Reads a list, and stops as soon as it is too long.
-fn few_enough_chunks<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Vec<StoredChunk>, D::Error> {
-    struct List;
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Limited<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(ListOf(PhantomData)).map(Self)
+    }
+}
 
-    impl<'de> Visitor<'de> for List {
-        type Value = Vec<StoredChunk>;
+struct ListOf<T>(PhantomData<T>);
 
-        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-            formatter.write_str("a list of chunks of fog")
-        }
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ListOf<T> {
+    type Value = Vec<T>;
 
-        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-            let mut chunks = Vec::new();
-            while chunks.len() + list.size_hint().unwrap_or(0).min(MAX_CHUNKS + 1) <= MAX_CHUNKS {
-                let Some(chunk) = list.next_element()? else { return Ok(chunks) };
-                chunks.push(chunk);
-            }
-            Err(A::Error::custom(format!(
-                "the saved fog is too large: it has over {MAX_CHUNKS} chunks"
-            )))
-        }
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a list of blocks of fog")
     }
 
-    deserializer.deserialize_seq(List)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut items = Vec::new();
+        while items.len() + list.size_hint().unwrap_or(0).min(MAX_BLOCKS + 1) <= MAX_BLOCKS {
+            let Some(item) = list.next_element()? else { return Ok(items) };
+            items.push(item);
+        }
+        Err(A::Error::custom(format!(
+            "the saved fog is too large: it has over {MAX_BLOCKS} blocks"
+        )))
+    }
 }

@@ -26,7 +26,9 @@ mod intersect;
 mod line;
 mod linear;
 mod outline;
+mod penetration;
 mod plane;
+mod raster;
 mod region;
 mod simd;
 mod slab;
@@ -49,8 +51,6 @@ use self::{
 
 #[cfg(any(feature = "render", feature = "avian2d", feature = "lyon"))]
 pub(crate) use self::outline::Solids;
-#[cfg(feature = "render")]
-pub(crate) use self::plane::key;
 pub use self::{
     builder::SweepBuilder,
     filter::Filter,
@@ -69,7 +69,9 @@ pub use self::{
 pub(crate) use self::{
     bvh::Boxes,
     grid::Grid,
-    plane::{box_round, boxes_meet, corners_of, is_usable},
+    penetration::Penetrator,
+    plane::{box_round, boxes_meet, corners_of, is_usable, key},
+    raster::{Precision, Raster, WORD},
     region::Screens,
     sweep::Route,
 };

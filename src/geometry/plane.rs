@@ -81,3 +81,13 @@ pub(crate) fn grown(Rect { min, max }: Rect, margin: f32) -> Rect {
 pub(crate) fn corners_of(Rect { min, max }: Rect) -> [Vec2; 4] {
     [min, min.with_x(max.x), max, max.with_x(min.x)]
 }
+
+/// The shares of the way from `a` to `b` at which it enters and leaves a circle about the origin. They are
+/// the same if it stays outside.
+pub(crate) fn within_circle(a: DVec2, b: DVec2, radius: f64) -> [f64; 2] {
+    let (way, length_squared) = (b - a, a.distance_squared(b).max(f64::MIN_POSITIVE));
+    let nearest = -a.dot(way) / length_squared;
+    let half_chord =
+        ((radius * radius - (a + way * nearest).length_squared()) / length_squared).max(0.0).sqrt();
+    [nearest - half_chord, nearest + half_chord].map(|share| share.clamp(0.0, 1.0))
+}

@@ -1,133 +1,159 @@
 //! The cells of a grid that a region sees.
 
 use bevy::{
-    math::{DAffine2, DVec2, dvec2},
-    platform::collections::HashSet,
+    math::{DAffine2, DVec2},
     prelude::*,
 };
 
-use crate::geometry::{Fill, Grid, Region, Screens};
+use crate::geometry::{Cone, Grid, Precision, Raster, Region, corners_of};
 
 /// Sight must reach this share of the way into a cell, or along its side. A shadow's edge that runs
 /// through a cell's corner then does not show the cell, however it was rounded.
 const MARGIN: f64 = 1.0 / 256.0;
 
-/// The cells of `grid` that `region` sees, row by row. `to_world` maps grid space to world space.
-/// In grid space a cell is a unit square, and its coordinates are its lowest corner.
-pub(super) fn cells_in_view(
-    region: &Region<Entity>,
-    owner: Entity,
-    grid: &Grid,
-    to_world: DAffine2,
-) -> Vec<UVec2> {
-    let to_cells = to_world.inverse();
-    if region.is_empty() || !to_cells.is_finite() {
-        return Vec::new();
-    }
-    let view = CellView { region, grid, to_world, to_cells };
-    let mut cells = view.open_cells();
-    cells.extend(
-        view.wall_cells(owner).into_iter().filter(|cell| view.has(*cell) && grid.is_solid(*cell)),
-    );
-    cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-    cells.dedup();
-    cells.into_iter().map(|cell| cell.as_uvec2()).collect()
+/// When a floor cell counts as seen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CellRule {
+    /// When any part of it is.
+    #[default]
+    AnyPart,
+    /// When its centre is, as most roguelikes have it. Two who stand at the centres of their cells then see
+    /// each other's or neither does, and a cell is seen just when a point target on it is.
+    Center,
 }
 
-struct CellView<'a> {
-    region: &'a Region<Entity>,
-    grid: &'a Grid,
-    to_world: DAffine2,
-    to_cells: DAffine2,
+/// A region over a grid.
+pub(super) struct CellView<'a> {
+    pub region: &'a Region<Entity>,
+    pub grid: &'a Grid,
+    /// In grid space a cell is a unit square, and its coordinates are its lowest corner.
+    pub to_world: DAffine2,
+    /// The grid's own entity.
+    pub owner: Entity,
+    /// Whether another occluder is solid at a point in world space, as a door is in its cell.
+    pub fills: &'a dyn Fn(Entity, Vec2) -> bool,
 }
 
 impl CellView<'_> {
-    fn has(&self, cell: IVec2) -> bool {
-        (cell.cmpge(IVec2::ZERO) & cell.cmplt(self.grid.size().as_ivec2())).all()
-    }
-
-    /// Converts a world-space offset from the eye to grid space.
-    fn in_grid(&self, offset: DVec2) -> DVec2 {
-        self.to_cells.transform_point2(self.region.eye().as_dvec2() + offset)
-    }
-
-    /// The cells that the region overlaps. The region is connected, so a flood fill finds them,
-    /// starting from the eye, or from the grid's border if the eye is outside the grid.
-    fn open_cells(&self) -> Vec<IVec2> {
-        let (eye, last) =
-            (self.in_grid(DVec2::ZERO).floor().as_ivec2(), self.grid.size().as_ivec2() - 1);
-        let mut waiting: Vec<_> = if self.has(eye) {
-            around(eye).collect()
-        } else {
-            let level = (0..=last.x).flat_map(|x| [ivec2(x, 0), ivec2(x, last.y)]);
-            level.chain((0..=last.y).flat_map(|y| [ivec2(0, y), ivec2(last.x, y)])).collect()
-        };
-        let (mut tried, mut seen) = (HashSet::new(), Vec::new());
-        while let Some(cell) = waiting.pop() {
-            // A thin beam may pass only through the margins of some cells on its way.
-            if self.has(cell) && tried.insert(cell) && self.overlaps(cell, 0.0) {
-                waiting.extend(around(cell));
-                seen.extend(self.overlaps(cell, MARGIN).then_some(cell));
-            }
+    /// The cells that are seen, row by row. `raster` is a buffer.
+    pub fn cells(&self, rule: CellRule, raster: &mut Raster) -> Vec<UVec2> {
+        let (to_cells, size) = (self.to_world.inverse(), self.grid.size().as_ivec2());
+        if self.region.is_empty() || !to_cells.is_finite() {
+            return Vec::new();
         }
-        seen
-    }
+        let mut window = IRect { min: IVec2::ZERO, max: size };
+        let corners =
+            corners_of(self.region.reach()).map(|it| to_cells.transform_point2(it.as_dvec2()));
+        if corners.iter().all(|corner| corner.is_finite()) {
+            // With a cell more on each side, for the walls.
+            window.min = (corners.into_iter().fold(DVec2::MAX, DVec2::min) - 1.5)
+                .as_ivec2()
+                .clamp(IVec2::ZERO, size);
+            window.max = (corners.into_iter().fold(DVec2::MIN, DVec2::max) + 2.5)
+                .as_ivec2()
+                .clamp(window.min, size);
+        }
+        raster.scan(self.region, to_cells, window, Precision { margin: MARGIN, sag: MARGIN });
+        self.add_walls(to_cells, raster);
 
-    fn overlaps(&self, cell: IVec2, margin: f64) -> bool {
-        let (low, high) = (margin, 1.0 - margin);
-        let corners = [
-            dvec2(low, low),
-            dvec2(high, low),
-            dvec2(high, high),
-            dvec2(low, high),
-            dvec2(low, low),
-        ];
-        let corners = corners
-            .map(|corner| self.to_world.transform_point2(cell.as_dvec2() + corner).as_vec2());
-        self.region.overlaps_paths(&Screens::default(), Fill::EvenOdd, [corners])
-    }
-
-    /// The cells behind each of the grid's walls that is seen, and behind each corner where two
-    /// meet.
-    fn wall_cells(&self, owner: Entity) -> Vec<IVec2> {
-        let (eye, mut cells) = (self.in_grid(DVec2::ZERO), Vec::new());
-        for (previous, cone) in
-            self.region.neighbours().filter(|(_, cone)| cone.owner() == Some(owner))
-        {
-            let [first, last] = [cone.first, cone.last].map(|corner| self.in_grid(corner));
-            let (along, across) =
-                if (last - first).abs().max_position() == 0 { (0, 1) } else { (1, 0) };
-            let mut behind = IVec2::ZERO;
-            behind[across] =
-                (first[across].round() as i32).saturating_sub((eye[across] > first[across]).into());
-            let (low, high) =
-                (first[along].min(last[along]) + MARGIN, first[along].max(last[along]) - MARGIN);
-            for index in (low.floor() as i32).max(0)
-                ..(high.ceil() as i32).min(self.grid.size()[along] as i32)
-            {
-                behind[along] = index;
-                cells.push(behind);
-            }
-
-            let Some(previous) = previous.filter(|previous| previous.owner() == Some(owner)) else {
-                continue;
-            };
-            let [before, joint] =
-                [previous.first, previous.last].map(|corner| self.in_grid(corner));
-            let turns_inward = (previous.last - previous.first)
-                .normalize()
-                .perp_dot((cone.last - cone.first).normalize())
-                > 0.5 * MARGIN;
-            if joint.distance(first) < MARGIN && turns_inward {
-                let outward = (first - before).normalize() + (first - last).normalize();
-                cells.push((first + outward / 2.0).floor().as_ivec2());
+        let columns: Vec<_> = raster.columns().collect();
+        let words = columns.iter().flat_map(|(_, words)| *words);
+        let mut cells =
+            Vec::with_capacity(words.map(|it| (it.inside | it.edge).count_ones() as usize).sum());
+        for row in 0..window.height() {
+            for (first, words) in &columns {
+                let (word, first) = (words[row as usize], (first + IVec2::Y * row).as_uvec2());
+                let mut seen = word.inside | word.edge;
+                if rule == CellRule::Center {
+                    let mut edge = word.edge;
+                    while edge != 0 {
+                        let bit = edge.trailing_zeros();
+                        seen ^= u64::from(
+                            !self.region.contains(self.center((first + UVec2::X * bit).as_ivec2())),
+                        ) << bit;
+                        edge &= edge - 1;
+                    }
+                }
+                seen &= !u64::MAX.checked_shl(size.x as u32 - first.x).unwrap_or(0);
+                // A whole run of cells at a time.
+                while seen != 0 {
+                    let start = seen.trailing_zeros();
+                    let stop = start + (seen >> start).trailing_ones();
+                    cells.extend((start..stop).map(|bit| first + UVec2::X * bit));
+                    seen &= u64::MAX.checked_shl(stop).unwrap_or(0);
+                }
             }
         }
         cells
     }
+
+    fn center(&self, cell: IVec2) -> Vec2 {
+        self.to_world.transform_point2(cell.as_dvec2() + 0.5).as_vec2()
+    }
+
+    /// Adds the solid cells behind each wall that is seen, and behind each corner where two meet.
+    fn add_walls(&self, to_cells: DAffine2, raster: &mut Raster) {
+        let eye = to_cells.transform_point2(self.region.eye().as_dvec2());
+        let (window, face) = (raster.window(), |cone| Face::new(cone, eye, to_cells, self.owner));
+        let mut last = self.region.cones().last().and_then(face);
+        for (previous, cone) in self.region.neighbours() {
+            let before = core::mem::replace(&mut last, face(cone)).filter(|_| previous.is_some());
+            let Some(Face { owner, ends, along, behind }) = last else { continue };
+            let (low, high) = (
+                ends[0][along].min(ends[1][along]) + MARGIN,
+                ends[0][along].max(ends[1][along]) - MARGIN,
+            );
+            let mut cell = IVec2::splat(behind);
+            for index in
+                (low as i32).max(window.min[along])..((high + 1.0) as i32).min(window.max[along])
+            {
+                cell[along] = index;
+                if self.grid.is_solid(cell)
+                    || (owner != self.owner && (self.fills)(owner, self.center(cell)))
+                {
+                    raster.add_cell(cell);
+                }
+            }
+            if let Some(before) =
+                before.filter(|it| it.along != along && it.ends[1].distance(ends[0]) < MARGIN)
+            {
+                let turn = (before.ends[1] - before.ends[0]).perp_dot(ends[1] - ends[0]);
+                cell[along] = before.behind;
+                if turn * to_cells.matrix2.determinant() > 0.0 && self.grid.is_solid(cell) {
+                    raster.add_cell(cell);
+                }
+            }
+        }
+    }
 }
 
-/// A cell and its eight neighbours.
-fn around(cell: IVec2) -> impl Iterator<Item = IVec2> {
-    (0..9).map(move |index| cell + ivec2(index % 3 - 1, index / 3 - 1))
+/// The end of a cone that runs between two rows or two columns of cells.
+#[derive(Clone, Copy)]
+struct Face {
+    owner: Entity,
+    /// In grid space.
+    ends: [DVec2; 2],
+    /// The axis that it runs along.
+    along: usize,
+    /// The row or the column behind it.
+    behind: i32,
+}
+
+impl Face {
+    fn new(cone: &Cone<Entity>, eye: DVec2, to_cells: DAffine2, grid: Entity) -> Option<Self> {
+        let (owner, ends) =
+            (cone.owner()?, [cone.first, cone.last].map(|it| eye + to_cells.matrix2 * it));
+        let along = (ends[1] - ends[0]).abs().max_position();
+        // Half a cell is added before the cast, which rounds toward zero, and one more for what is left of zero.
+        let line = ((ends[0][1 - along] + 1.5) as i32).max(0) - 1;
+        // Far from the origin, rounding can move a grid's own walls by more than the margin.
+        let is_on_line = owner == grid
+            || ends.iter().all(|end| (end[1 - along] - f64::from(line)).abs() < MARGIN);
+        is_on_line.then(|| Self {
+            owner,
+            ends,
+            along,
+            behind: line - i32::from(eye[1 - along] > ends[0][1 - along]),
+        })
+    }
 }

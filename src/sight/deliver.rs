@@ -189,6 +189,7 @@ fn lose_all(world: &mut DeferredWorld, viewer: Entity) {
 
 fn disband<E: EntityEvent, C: Component>(event: On<E, C>, mut world: DeferredWorld) {
     let group = event.event_target();
+    world.get_mut::<GroupEyes>(group).into_iter().for_each(|mut eyes| eyes.0 = None);
     let Some(mut targets) = world.get_mut::<SightGroup>(group).filter(|it| !it.is_empty()) else {
         return;
     };

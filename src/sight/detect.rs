@@ -4,7 +4,7 @@ use bevy::{prelude::*, utils::Parallel};
 use smallvec::SmallVec;
 
 use super::{
-    SeenTargets,
+    SeenByTeams, SeenTargets,
     eyes::{Eye, Eyes, Needs},
     lamps::{Lamps, light_on},
     marks::{Mark, Marks},
@@ -25,6 +25,7 @@ pub(super) struct Judge<'a, 'w, 's> {
     lamps: &'a Lamps,
     lights: Query<'w, 's, (Entity, &'static SightLight, &'static VisibleRegion)>,
     pub viewers: Query<'w, 's, (&'static VisibleRegion, &'static SeenTargets)>,
+    pub teams: Query<'w, 's, &'static SeenByTeams>,
     /// Each thread's buffers.
     pub looks: &'a Parallel<SecondLook>,
 }
@@ -76,10 +77,11 @@ pub(super) fn find_sightings(
     (walls, lamps): (Res<Walls>, Res<Lamps>),
     lights: Query<(Entity, &'static SightLight, &'static VisibleRegion)>,
     viewers: Query<(&'static VisibleRegion, &'static SeenTargets)>,
+    teams: Query<&'static SeenByTeams>,
     (mut pairs, mut witnesses): (Local<PairSearch>, Local<WitnessSearch>),
     (mut looks, mut tally): (Local<Parallel<SecondLook>>, ResMut<Tally>),
 ) {
-    let judge = Judge { walls: &walls, lamps: &lamps, lights, viewers, looks: &looks };
+    let judge = Judge { walls: &walls, lamps: &lamps, lights, viewers, teams, looks: &looks };
     pairs.run(&judge, &mut eyes, &mut marks);
     witnesses.run(&judge, &eyes, &mut marks);
     let tested = looks.iter_mut().map(|look| f64::from(core::mem::take(&mut look.pairs)));

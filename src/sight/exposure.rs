@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bevy::{ecs::system::SystemParam, prelude::*, utils::Parallel};
 
 use super::{
-    TargetShape,
+    SeenTargets, SightGroup, Spotter, TargetShape,
     marks::Marks,
     silhouette::{SecondLook, Silhouette},
 };
@@ -34,32 +34,36 @@ use crate::{
 #[derive(SystemParam)]
 pub struct Exposure<'w, 's> {
     silhouettes: Silhouettes<'w, 's>,
-    regions: Query<'w, 's, (&'static VisibleRegion, Has<SightLight>)>,
+    regions: Query<'w, 's, (&'static VisibleRegion, &'static SeenTargets)>,
+    eyes: Query<'w, 's, Entity, Or<(Without<SightLight>, With<Spotter>)>>,
+    groups: Query<'w, 's, (), With<SightGroup>>,
 }
 
 impl Exposure<'_, '_> {
     /// The share of a [`SightTarget`](crate::SightTarget)'s area that a viewer has in view, from zero to
-    /// one. Light and layers of targets aside, it is above zero just when the viewer spots the target.
+    /// one. Light, kin and layers of targets aside, it is above zero just when the viewer spots the target.
     ///
     /// The target's own body is not in the way, and a part that pokes through a wall counts neither way.
     /// A point is seen whole or not at all, and so is an entity that is no target. A thin outline is
     /// measured by its length.
     ///
-    /// If `viewer` has no region of its own, as a guard with several eyes has not, this is the most that
-    /// any of its descendants sees, lights aside.
+    /// For a [`SightGroup`], or any other entity with no region of its own, this is the most that any of
+    /// its eyes sees.
     pub fn of(&self, viewer: Entity, target: Entity) -> f32 {
         self.silhouettes.measure(target, |silhouette, space, index, look| {
-            let mut share = |region: &VisibleRegion| match region.space() == space {
-                true => silhouette.share_in(region, index, look),
-                false => 0.0,
+            let mut share = |(region, seen): (&VisibleRegion, &SeenTargets)| {
+                let may_see =
+                    region.space() == space && (!region.is_held() || seen.contains(&target));
+                if may_see { silhouette.share_in(region, index, look) } else { 0.0 }
             };
-            if let Ok((region, _)) = self.regions.get(viewer) {
-                return share(region);
+            match self.regions.get(viewer).ok().filter(|_| !self.groups.contains(viewer)) {
+                Some(own) => share(own),
+                None => {
+                    let eyes =
+                        self.eyes.iter_many(self.silhouettes.bodies.relatives.family(viewer));
+                    self.regions.iter_many(eyes).map(share).fold(0.0, f32::max)
+                }
             }
-            let eyes = self.regions.iter_many(self.silhouettes.bodies.relatives.family(viewer));
-            eyes.filter(|(_, is_light)| !is_light)
-                .map(|(region, _)| share(region))
-                .fold(0.0, f32::max)
         })
     }
 }

@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 
 use super::{
     SeenTargets, SightTeam, Spotter, TeamSightOnly, Teams,
-    lookup::Place,
     marks::{Mark, Marks},
     roster::Roster,
 };
@@ -84,11 +83,6 @@ impl Eye {
     }
 }
 
-/// Where the box of any target that a region sees must reach into.
-pub(super) fn reach(region: &VisibleRegion, marks: &Marks) -> Place {
-    (region.space(), if marks.has_shared_bodies() { region.view().reach() } else { region.reach() })
-}
-
 #[derive(QueryData)]
 pub(super) struct Settings {
     entity: Entity,
@@ -131,8 +125,9 @@ pub(super) fn update_eyes(
             eye.forget_pairs(&mut marks);
         }
         // A held viewer sees only what its list has, and a rollback may have changed that.
-        eye.has_changed =
-            eye.role != role || it.region.is_changed() || (role.is_held && it.seen.is_changed());
+        eye.has_changed = eye.role != role
+            || it.region.is_changed()
+            || (role.is_held && (it.seen.is_changed() || it.is_team_only));
         eye.role = role;
         if teams.relatives.lineage(it.entity).ne(eye.lineage.iter().copied()) {
             (eye.lineage, eye.has_changed) = (teams.relatives.lineage(it.entity).collect(), true);

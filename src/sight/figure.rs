@@ -91,13 +91,8 @@ impl Figure {
         Self::Outlines(placed)
     }
 
-    /// Whether its origin is sure to be a part of it.
-    pub fn holds_origin(&self) -> bool {
-        !matches!(self, Self::Outlines(_))
-    }
-
-    /// Whether its origin is inside it, and so can tell which side of a wall it is on.
-    pub fn has_sides(&self, origin: Vec2) -> bool {
+    /// Whether its own origin is a part of it.
+    pub fn holds(&self, origin: Vec2) -> bool {
         let Self::Outlines(outlines) = self else { return true };
         outlines.iter().any(|outline| outline.encloses(origin))
     }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 
 use super::{
-    eyes::{Eyes, reach},
+    eyes::Eyes,
     lookup::{Lookup, Place},
     marks::Marks,
     roster::Roster,
@@ -56,7 +56,10 @@ pub(super) fn update_lamps(
     changed.clear();
     let is_needed = eyes.roster.iter().any(|eye| eye.role.needs.is_some());
     for (entity, light, region) in lights.iter().take_while(|_| is_needed) {
-        let place = reach(&region, &marks);
+        let place = (
+            region.space(),
+            if marks.has_shared_bodies { region.view().reach() } else { region.reach() },
+        );
         all.add(place.0, place.1, entity);
         let now = Some((*light, region.stamp(), place));
         let old = core::mem::replace(roster.call(entity, || None), now);

@@ -3,9 +3,9 @@
 use bevy::{ecs::system::SystemParam, prelude::*, utils::Parallel};
 use smallvec::SmallVec;
 
-use super::cells::cells_in_view;
+use super::cells::{CellRule, CellView};
 use crate::{
-    geometry::{Filter, RayHit, Region, Sweeper, View, WallIndex, WallSegment},
+    geometry::{Filter, Raster, RayHit, Region, Sweeper, View, WallIndex, WallSegment},
     plane::SightPlane,
     space::{SightSpace, Spaces},
     viewer::{Bodies, Body},
@@ -40,6 +40,7 @@ pub struct LineOfSight<'w, 's> {
     bodies: Bodies<'w, 's>,
     transforms: Query<'w, 's, &'static GlobalTransform>,
     sweepers: Local<'s, Parallel<Sweeper<Entity>>>,
+    rasters: Local<'s, Parallel<Raster>>,
 }
 
 impl LineOfSight<'_, '_> {
@@ -122,16 +123,33 @@ impl LineOfSight<'_, '_> {
     }
 
     /// The cells of a grid that a region sees, row by row, as a roguelike draws them: floor of
-    /// which any part is seen, the wall cells that end its sight, and the corners of rooms.
+    /// which any part is seen, the wall cells that end its sight, and the corners of rooms. A cell that
+    /// another occluder fills, such as a shut door, counts as a wall.
     ///
     /// `grid` is an occluder with an [`OccluderGrid`](crate::OccluderGrid) or a square tile map.
     /// For any other entity, or one in another space, the list is empty.
     pub fn cells_in_view(&self, region: &Region<Entity>, grid: Entity) -> Vec<UVec2> {
-        let record =
-            self.bodies.registry.get(grid).filter(|it| it.space == region.filter().space());
-        record
-            .and_then(|record| record.cells())
-            .map_or_else(Vec::new, |(cells, to_world)| cells_in_view(region, grid, cells, to_world))
+        self.cells_in_view_with(region, grid, CellRule::AnyPart)
+    }
+
+    /// As [`cells_in_view`](Self::cells_in_view), by another rule for the floor.
+    pub fn cells_in_view_with(
+        &self,
+        region: &Region<Entity>,
+        grid: Entity,
+        rule: CellRule,
+    ) -> Vec<UVec2> {
+        let (registry, index) = (&self.bodies.registry, self.index(region.filter()));
+        let record = registry.get(grid).filter(|it| it.space == region.filter().space());
+        let Some((cells, to_world)) = record.and_then(|record| record.cells()) else {
+            return Vec::new();
+        };
+        let fills = &|other: Entity, point: Vec2| {
+            let record = registry.get(other).filter(|it| it.space == region.filter().space());
+            record.is_some_and(|it| it.has_solid_cell_at(point) || it.encloses(index, point))
+        };
+        let view = CellView { region, grid: cells, to_world, owner: grid, fills };
+        self.rasters.scope(|raster| view.cells(rule, raster))
     }
 
     /// The space that an entity is in: its own, or that of its nearest ancestor that has one.

@@ -9,8 +9,8 @@ use crate::{
     space::SightSpace,
 };
 
-/// A space, and a box in it.
-pub(crate) type Place = (SightSpace, Rect);
+/// A key such as a space, and a box.
+pub(crate) type Place<K = SightSpace> = (K, Rect);
 
 pub(crate) struct Lookup<T, K = SightSpace>(pub BTreeMap<K, Crowd<T>>);
 
@@ -26,7 +26,7 @@ impl<T, K> Default for Lookup<T, K> {
     }
 }
 
-impl<T: Copy, K: Ord> Lookup<T, K> {
+impl<T: Copy, K: Copy + Ord> Lookup<T, K> {
     /// Empties it, but keeps the memory of each key that was in use.
     pub fn clear(&mut self) {
         self.0.retain(|_, crowd| {
@@ -66,14 +66,12 @@ impl<T: Copy, K: Ord> Lookup<T, K> {
             false
         });
     }
-}
 
-impl<T: Copy> Lookup<T> {
     /// Adds a thing that has changed, where it was and where it is.
-    pub fn add_move(&mut self, old: Option<Place>, new: Option<Place>, item: T) {
+    pub fn add_move(&mut self, old: Option<Place<K>>, new: Option<Place<K>>, item: T) {
         match (old, new) {
             (Some(old), Some(new)) if old.0 == new.0 => self.add(new.0, old.1.union(new.1), item),
-            _ => old.into_iter().chain(new).for_each(|(space, area)| self.add(space, area, item)),
+            _ => old.into_iter().chain(new).for_each(|(key, area)| self.add(key, area, item)),
         }
     }
 }

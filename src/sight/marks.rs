@@ -23,12 +23,16 @@ use crate::{
 pub(crate) struct Marks {
     pub(super) roster: Roster<Mark>,
     /// The targets that have changed in this run, or have left a place, and where they were.
-    pub(super) departures: Vec<(Entity, Option<Place>)>,
-    /// Whether any has an ancestor for a body, which its box leaves out: in the last run, and in this.
-    shared_bodies: [bool; 2],
+    pub(super) departures: Vec<(Entity, Option<Place<Kind>>)>,
+    /// Whether any has an ancestor for a body, which its box leaves out.
+    pub(super) has_shared_bodies: bool,
     /// The generation of the walls in the last run.
     generation: u64,
 }
+
+/// A target's space, and whether it has an ancestor for a body. Such a one can be seen though its box is
+/// outside that of a region, so those are searched apart.
+pub(super) type Kind = (SightSpace, bool);
 
 pub(super) struct Mark {
     pub entity: Entity,
@@ -108,8 +112,12 @@ impl Mark {
         self.inputs.map_or(0, |(target, _)| target.layers)
     }
 
-    pub fn place(&self) -> Option<Place> {
-        self.inputs.map(|_| (self.space, self.area))
+    pub fn kind(&self) -> Kind {
+        (self.space, self.has_shared_body)
+    }
+
+    pub fn place(&self) -> Option<Place<Kind>> {
+        self.inputs.map(|_| (self.kind(), self.area))
     }
 }
 
@@ -119,13 +127,8 @@ impl Marks {
         self.roster.of(target).map(|mark| (&mark.silhouette, mark.space))
     }
 
-    /// Whether a target can be seen, or was, though its box is outside that of a region.
-    pub(super) fn has_shared_bodies(&self) -> bool {
-        self.shared_bodies.contains(&true)
-    }
-
     /// Fills a lookup with the targets that have changed or gone, both where they were and where they are.
-    pub(super) fn list_changed(&self, lookup: &mut Lookup<Entity>) {
+    pub(super) fn list_changed(&self, lookup: &mut Lookup<Entity, Kind>) {
         for &(entity, old) in &self.departures {
             lookup.add_move(old, self.roster.of(entity).and_then(Mark::place), entity);
         }
@@ -140,11 +143,11 @@ pub(super) fn update_marks(
     targets: Query<(Entity, &SightTarget, &GlobalTransform, Kin)>,
     (plane, spaces, bodies): (Res<SightPlane>, Spaces, Bodies),
 ) {
-    let Marks { roster, departures, shared_bodies, generation } = marks.into_inner();
+    let Marks { roster, departures, has_shared_bodies, generation } = marks.into_inner();
     let generations_passed =
         bodies.walls.generation() - core::mem::replace(generation, bodies.walls.generation());
     departures.clear();
-    *shared_bodies = [shared_bodies[1], false];
+    *has_shared_bodies = false;
     let has_spaces = spaces.are_used();
     for (entity, target, transform, kin @ (_, has_parent, _)) in targets {
         let mark = roster.call(entity, || Mark::new(entity));
@@ -180,9 +183,12 @@ pub(super) fn update_marks(
             } else {
                 mark.silhouette.surroundings
             };
+            if mark.has_shared_body {
+                mark.silhouette.assume_company();
+            }
             departures.push((entity, old));
         }
-        shared_bodies[1] |= mark.has_shared_body;
+        *has_shared_bodies |= mark.has_shared_body;
     }
     roster.drop_absent(|mark| departures.push((mark.entity, mark.place())));
 }

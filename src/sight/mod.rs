@@ -34,6 +34,7 @@ use bevy::prelude::*;
 #[cfg(feature = "render")]
 pub use self::team::HideWhenUnseen;
 pub use self::{
+    cells::CellRule,
     events::{GroupLostSight, GroupSpotted, LostSight, Spotted, TeamLostSight, TeamSpotted},
     exposure::Exposure,
     line_of_sight::{LineOfSight, SightFilter},
@@ -41,7 +42,7 @@ pub use self::{
     target::{SightTarget, Spotter, TargetShape},
     team::{SharedSight, SightTeam, TeamSightOnly},
 };
-pub(crate) use self::{exposure::Silhouettes, lamps::light_on, team::Teams};
+pub(crate) use self::{exposure::Silhouettes, lamps::light_on, lookup::Lookup, team::Teams};
 use crate::{late_transforms::catch_up, schedule::Stage, viewer::Viewer};
 
 pub(crate) fn plugin(app: &mut App) {

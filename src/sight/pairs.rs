@@ -7,10 +7,10 @@ use bevy::prelude::*;
 
 use super::{
     detect::Judge,
-    eyes::{Eye, Eyes, reach},
+    eyes::{Eye, Eyes},
     lists::differences,
     lookup::Lookup,
-    marks::{Mark, Marks},
+    marks::{Kind, Mark, Marks},
     silhouette::SecondLook,
 };
 use crate::viewer::VisibleRegion;
@@ -18,8 +18,8 @@ use crate::viewer::VisibleRegion;
 #[derive(Default)]
 pub(super) struct PairSearch {
     /// Each target's place in the roster.
-    all: Lookup<u32>,
-    changed: Lookup<Entity>,
+    all: Lookup<u32, Kind>,
+    changed: Lookup<Entity, Kind>,
 }
 
 impl PairSearch {
@@ -32,7 +32,7 @@ impl PairSearch {
         if has(true) {
             (0..)
                 .zip(marks.roster.iter())
-                .for_each(|(slot, mark)| self.all.add(mark.space, mark.area, slot));
+                .for_each(|(slot, mark)| self.all.add(mark.kind(), mark.area, slot));
         }
         if has(false) {
             marks.list_changed(&mut self.changed);
@@ -75,7 +75,7 @@ impl PairSearch {
         };
         if eye.has_changed {
             found.clear();
-            for_each_near(&self.all, region, marks, |slot| {
+            for_each_near(&self.all, region, |slot| {
                 let mark = &marks.roster[slot as usize];
                 found.extend(spots(eye, mark).then_some(mark.entity));
             });
@@ -84,7 +84,7 @@ impl PairSearch {
             eye.seen.clone_from(found);
             return;
         }
-        for_each_near(&self.changed, region, marks, |target| {
+        for_each_near(&self.changed, region, |target| {
             let is_seen = marks.roster.of(target).is_some_and(|mark| spots(eye, mark));
             match (eye.seen.binary_search(&target), is_seen) {
                 (Err(at), true) => eye.seen.insert(at, target),
@@ -98,17 +98,17 @@ impl PairSearch {
 
 /// Visits the targets whose boxes reach into a region's, and into its range.
 fn for_each_near<T: Copy>(
-    targets: &Lookup<T>,
+    targets: &Lookup<T, Kind>,
     region: &VisibleRegion,
-    marks: &Marks,
     mut visit: impl FnMut(T),
 ) {
-    let ((space, bounds), eye) = (reach(region, marks), region.eye());
-    let range = f64::from(region.view().farthest());
-    targets.for_each(space, bounds, |target, area| {
-        let nearest = eye.max(area.min).min(area.max).as_dvec2();
-        if nearest.distance_squared(eye.as_dvec2()) <= range * range {
-            visit(target);
-        }
-    });
+    let (eye, range) = (region.eye(), f64::from(region.view().farthest()));
+    for (has_shared_body, bounds) in [(false, region.reach()), (true, region.view().reach())] {
+        targets.for_each((region.space(), has_shared_body), bounds, |target, area| {
+            let nearest = eye.max(area.min).min(area.max).as_dvec2();
+            if nearest.distance_squared(eye.as_dvec2()) <= range * range {
+                visit(target);
+            }
+        });
+    }
 }

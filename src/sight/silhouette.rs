@@ -16,6 +16,8 @@ use crate::{
 pub(crate) struct Silhouette {
     pub origin: Vec2,
     figure: Figure,
+    /// Whether the origin is a part of the figure, and so can tell which side of a wall that is on.
+    holds_origin: bool,
     /// The figure's box.
     pub area: Rect,
     body: SmallVec<[Entity; 2]>,
@@ -45,11 +47,18 @@ impl Silhouette {
     ) {
         self.figure.set(entity, shape, place, &bodies.registry);
         (self.origin, self.area) = (place.translation, self.figure.bounds());
+        self.holds_origin = self.figure.holds(self.origin);
         self.body.clear();
         self.body.extend(body.parts());
         self.surroundings =
             self.body.iter().fold(self.area, |all, part| all.union(bodies.bounds(*part)));
         self.is_alone.take();
+    }
+
+    /// Takes other walls to be near without looking, which is always safe. Round a large body, looking
+    /// would cost more than it saves.
+    pub fn assume_company(&mut self) {
+        self.is_alone = false.into();
     }
 
     /// Whether no wall can matter to it but those that a region sees.
@@ -70,9 +79,7 @@ impl Silhouette {
             return is_in(region);
         }
         // From the cheapest way of telling to the dearest.
-        if figure.holds_origin()
-            && self.is_alone(index)
-            && region.clearly_contains_past(body, *origin)
+        if self.holds_origin && self.is_alone(index) && region.clearly_contains_past(body, *origin)
         {
             return true;
         }
@@ -85,7 +92,7 @@ impl Silhouette {
         };
         match figure {
             Figure::Point(_) => sees_origin(),
-            _ if figure.holds_origin() && !self.is_alone(index) && sees_origin() => true,
+            _ if self.holds_origin && !self.is_alone(index) && sees_origin() => true,
             _ => is_in(self.past_body(region, index, look)),
         }
     }
@@ -104,11 +111,7 @@ impl Silhouette {
         let polygons = self.figure.polygons();
         let is_in_the_way = !polygons.is_empty() && region.may_be_stopped_by(&self.body, self.area);
         let region = if is_in_the_way { self.past_body(region, index, look) } else { region };
-        let screens = if self.figure.has_sides(self.origin) {
-            self.screens(region, index)
-        } else {
-            default()
-        };
+        let screens = if self.holds_origin { self.screens(region, index) } else { default() };
         region.share_of(&polygons, self.area, &screens).map_or(1.0, |share| share.max(f32::EPSILON))
     }
 

@@ -5,7 +5,10 @@ use bevy::{
     prelude::*,
 };
 
-use crate::hierarchy::{Hierarchy, Relatives};
+use crate::{
+    fog::FogViewer,
+    hierarchy::{Hierarchy, Relatives},
+};
 
 /// The team that a [`Viewer`](crate::Viewer) shares its sight with. An entity without one takes the
 /// team of its nearest ancestor that has one. A viewer with no team at all sees for team zero, the
@@ -65,8 +68,8 @@ impl SharedSight {
 /// Makes a [`Viewer`](crate::Viewer) spot only for its team, as the units of a strategy game do. That is
 /// far cheaper in a crowd, since one viewer that sees a target is then enough.
 ///
-/// It counts in [`SeenByTeams`](crate::SeenByTeams), and so for hiding. It has no
-/// [`SeenTargets`](crate::SeenTargets) and no events of its own, and is in no [`SeenBy`](crate::SeenBy)
+/// It counts in [`SeenByTeams`](crate::SeenByTeams), and so for hiding. Its
+/// [`SeenTargets`](crate::SeenTargets) stays empty, it has no events of its own, and it is in no [`SeenBy`](crate::SeenBy)
 /// or [`SightGroup`](crate::SightGroup).
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Clone)]
@@ -103,21 +106,21 @@ pub(crate) struct Teams<'w, 's> {
     teams: Query<'w, 's, &'static SightTeam, Allow<Disabled>>,
     #[cfg(feature = "render")]
     hiders: Query<'w, 's, &'static HideWhenUnseen>,
+    fog_viewers: Query<'w, 's, (), With<FogViewer>>,
     pub relatives: Relatives<'w, 's>,
 }
 
 impl Teams<'_, '_> {
-    /// That of its nearest ancestor that has one, itself included.
+    /// That of its nearest ancestor that has one, itself included. A fog viewer is never on none.
     pub fn of(&self, entity: Entity) -> Option<SightTeam> {
-        self.relatives.lineage(entity).find_map(|it| self.teams.get(it).ok()).copied()
+        let named = self.relatives.lineage(entity).find_map(|it| self.teams.get(it).ok());
+        named.copied().or_else(|| self.fog_viewers.contains(entity).then(default))
     }
 
     /// The team of an entity, and those of its descendants.
     #[cfg(feature = "render")]
     pub fn within(&self, entity: Entity) -> impl Iterator<Item = SightTeam> {
-        self.of(entity)
-            .into_iter()
-            .chain(self.teams.iter_many(self.relatives.family(entity)).copied())
+        self.relatives.family(entity).filter_map(|member| self.of(member))
     }
 
     /// The team that a viewer sees for. One on no team sees for the default team, unless it is itself

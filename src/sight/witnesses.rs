@@ -39,7 +39,7 @@ impl WitnessSearch {
             regions.push(region.map(|(region, _)| region));
             if let Some(((region, _), team)) = region.zip(eye.role.team) {
                 // The box of its range takes no work to find, unlike that of its region.
-                let is_limited = region.view().range.is_finite() || marks.has_shared_bodies();
+                let is_limited = region.view().range.is_finite() || marks.has_shared_bodies;
                 let area = if is_limited { region.view().reach() } else { region.reach() };
                 self.all.add((eye.role.space, team), area, slot);
                 if eye.has_changed {
@@ -85,8 +85,10 @@ impl Court<'_, '_, '_, '_> {
         look: &mut SecondLook,
     ) -> Option<Entity> {
         let mut spots = |eye: &Eye, slot: usize| {
-            // A viewer that is held can only keep in sight what its team has there.
-            (!eye.role.is_held || last.is_some())
+            // A viewer that is held can only stay the witness, and only of what its team is listed as seeing.
+            let is_listed =
+                || self.judge.teams.get(mark.entity).is_ok_and(|teams| teams.contains(&team));
+            (!eye.role.is_held || (last == Some(eye.entity()) && is_listed()))
                 && self.regions[slot]
                     .is_some_and(|region| self.judge.spots(eye, region, mark, look))
         };

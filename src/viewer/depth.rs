@@ -4,12 +4,13 @@ use bevy::{ecs::query::QueryData, prelude::*, utils::Parallel};
 
 use super::VisibleRegion;
 use crate::{
-    geometry::{Region, Sweeper},
+    geometry::{Penetrator, Region},
     occluder::{NextCheck, SpaceWalls, Walls},
 };
 
 /// On a light or a fog viewer, lets it reach this many world units into the filled shape that
-/// stops it, so that wall art shows. It never comes out of the shape's far side.
+/// stops it, so that wall art shows. It passes from one shape into the next where they share a side, as
+/// tiles do, and never comes out into open space.
 ///
 /// It has no effect on the [`VisibleRegion`], and so none on what is spotted.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
@@ -47,6 +48,14 @@ impl LitRegionItem<'_, '_> {
         self.seen.contains(point) || (self.penetrated.is_some() && self.region().contains(point))
     }
 
+    /// A box in world space round all that it [contains](Self::contains).
+    pub fn reach(&self) -> Rect {
+        match self.seen.view().range.is_finite() {
+            true => self.seen.view().reach(),
+            false => self.seen.reach().union(self.region().reach()),
+        }
+    }
+
     pub fn is_changed(&self) -> bool {
         self.seen.is_changed()
             || self.penetrated.as_ref().is_some_and(|(_, penetrated)| penetrated.is_changed())
@@ -56,7 +65,7 @@ impl LitRegionItem<'_, '_> {
 pub(super) fn penetrate_solids(
     walls: Res<Walls>,
     mut viewers: Query<(Ref<VisibleRegion>, &WallDepth, &mut Penetrated)>,
-    sweepers: Local<Parallel<Sweeper<Entity>>>,
+    penetrators: Local<Parallel<Penetrator<Entity>>>,
 ) {
     viewers.par_iter_mut().for_each(|(seen, &WallDepth(depth), mut penetrated)| {
         let SpaceWalls { index, changes } = walls.of(seen.space());
@@ -64,7 +73,7 @@ pub(super) fn penetrate_solids(
             penetrated.bypass_change_detection();
         let has_new_inputs = core::mem::replace(old_depth, depth) != depth || seen.is_changed();
         if changes.is_stale(region, next_check, has_new_inputs) {
-            sweepers.scope(|sweeper| sweeper.penetrate(index, &seen, depth, region));
+            penetrators.scope(|it| it.penetrate(index, &seen, depth, region));
             penetrated.set_changed();
         }
     });

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::harness::*;
 
-fn next_exposure(app: &mut App, viewer: Entity, target: Entity) -> f32 {
+pub fn next_exposure(app: &mut App, viewer: Entity, target: Entity) -> f32 {
     app.update();
     app.world_mut().run_system_once(move |exposure: Exposure| exposure.of(viewer, target)).unwrap()
 }

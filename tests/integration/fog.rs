@@ -49,31 +49,6 @@ fn each_team_sees_and_remembers_for_itself_anywhere() {
 }
 
 #[test]
-fn memory_holds_the_cells_whose_corners_were_seen_and_no_others() {
-    let (mut app, mut rng) = (foggy_app(), fastrand::Rng::with_seed(5));
-    let mut point = || vec2(rng.f32(), rng.f32()) * 20. - 10.;
-    for _ in 0..15 {
-        let start = point();
-        app.spawn(OccluderShape::polyline([start, start + point() / 3.]));
-    }
-    let viewer = app.spawn((
-        FogViewer::default(),
-        viewer_at(0.3, -0.2).0.with_field_of_view(5.).with_range(11.),
-        at(0.3, -0.2),
-    ));
-    app.update();
-    let mut counts = [0; 2];
-    for point in (0..20_000).map(|_| point() * 1.1) {
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
-            .map(|corner| ((point * 4.).floor() + corner) / 4.);
-        let is_explored = corners.iter().all(|corner| app.region(viewer).contains(*corner));
-        assert_eq!(memory(&mut app).is_explored(TEAM, point), is_explored, "{point}");
-        counts[usize::from(is_explored)] += 1;
-    }
-    assert!(counts.iter().all(|count| *count > 2000), "{counts:?}");
-}
-
-#[test]
 fn fog_lifts_from_walls_to_the_wall_depth() {
     let mut app = foggy_app();
     app.spawn((square(4.), at(5., 0.)));
@@ -127,8 +102,9 @@ fn past_the_limits_memory_refuses_at_once_and_says_so() {
 mod saved {
     use super::*;
 
-    /// Every later version must open this.
+    /// Every later version must open these.
     const VERSION_1: &str = include_str!("../fixtures/fog_v1.ron");
+    const VERSION_2: &str = include_str!("../fixtures/fog_v2.ron");
 
     fn sample() -> FogMemory {
         let mut memory = FogMemory::new(2.);
@@ -142,26 +118,66 @@ mod saved {
         assert_eq!(ron::from_str(VERSION_1), Ok(sample()));
     }
 
-    fn sample_with_spaces() -> FogMemory {
-        let mut memory = sample();
-        for (team, space) in [(9, 4), (0, 4), (0, u32::MAX)] {
-            memory.reveal_in(
-                SightSpace(space),
-                SightTeam(team),
-                Rect::new(0., 0., 70., team as f32),
+    #[test]
+    fn version_1_keeps_just_the_cells_that_had_all_four_corners_in_any_format() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let places =
+            (-2..2).flat_map(|x| (-2..2).map(move |y| (x, y))).filter(|place| *place != (1, 0));
+        let chunks: Vec<(u32, i32, i32, [u32; 32])> = places
+            .map(|(x, y)| (3, x, y, [(); 32].map(|()| rng.u32(..) | rng.u32(..) | rng.u32(..))))
+            .collect();
+        let words = chunks
+            .iter()
+            .flat_map(|(team, x, y, rows)| [*team, *x as u32, *y as u32].into_iter().chain(*rows));
+        let checksum =
+            [8f32.to_bits()].into_iter().chain(words).fold(0x811C_9DC5, |hash: u32, word| {
+                (hash ^ word).wrapping_mul(0x0100_0193).rotate_left(15)
+            });
+        let bytes = postcard::to_allocvec(&((1u32, Some(8f32), &chunks, checksum), 7u8)).unwrap();
+        let (memory, next): (FogMemory, u8) = postcard::from_bytes(&bytes).unwrap();
+        assert_eq!(next, 7);
+
+        let has = |point: IVec2| {
+            chunks.iter().any(|(_, x, y, rows)| {
+                point >> 5 == ivec2(*x, *y)
+                    && rows[(point.y & 31) as usize] >> (point.x & 31) & 1 == 1
+            })
+        };
+        for cell in (-70..70).flat_map(|x| (-70..70).map(move |y| ivec2(x, y))) {
+            let was_explored = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+                .iter()
+                .all(|corner| has(cell + corner));
+            assert_eq!(
+                memory.is_explored(SightTeam(3), (cell.as_vec2() + 0.5) * 8.),
+                was_explored,
+                "{cell}"
             );
         }
+    }
+
+    /// With spaces, full blocks, several levels and a footprint.
+    fn automatic_sample() -> FogMemory {
+        let mut app = app_with((VisibilityPlugin, FogOfWarPlugin));
+        app.spawn((
+            FogViewer::default(),
+            Viewer::default().with_range(2.).with_field_of_view(0.1),
+            at(0.3, -7.),
+        ));
+        app.update();
+        let mut memory = memory(&mut app).clone();
+        memory.reveal_in(SightSpace(u32::MAX), SightTeam(9), Rect::new(0., 0., 64., 64.));
+        memory.reveal_in(SightSpace(u32::MAX), SightTeam(9), Rect::new(-0.5, -0.5, -0.25, -0.25));
         memory
     }
 
     #[test]
     fn a_file_of_version_2_opens_whole() {
-        assert_eq!(ron::from_str(include_str!("../fixtures/fog_v2.ron")), Ok(sample_with_spaces()));
+        assert_eq!(ron::from_str(VERSION_2), Ok(automatic_sample()));
     }
 
     #[test]
     fn what_is_saved_loads_the_same_with_or_without_the_names_of_fields() {
-        for memory in [sample(), sample_with_spaces(), FogMemory::default(), FogMemory::OFF] {
+        for memory in [sample(), automatic_sample(), FogMemory::default(), FogMemory::OFF] {
             let game = (memory, 7u8);
             assert_eq!(
                 postcard::from_bytes(&postcard::to_allocvec(&game).unwrap()),
@@ -177,6 +193,7 @@ mod saved {
         assert!(error("(version: 3, layers: [])").contains("newer"));
         assert!(error(&VERSION_1.replace("63", "62")).contains("damaged"));
         assert!(error(&VERSION_1.replace("2.0", "4.0")).contains("damaged"));
+        assert!(error(&VERSION_2.replace("4294967295,9,", "4294967295,8,")).contains("damaged"));
         (0..VERSION_1.rfind(')').unwrap()).for_each(|length| _ = error(&VERSION_1[..length]));
     }
 

@@ -99,3 +99,11 @@ fn an_ally_shows_itself_and_what_it_sees_for_as_long_as_it_shares_its_sight() {
         assert_eq!(next_shown(&mut app, [ally, loot]), [shows; 2]);
     }
 }
+
+#[test]
+fn a_fog_viewer_with_no_team_is_one_of_team_zeros_own() {
+    let mut app = showing_app();
+    let scout = app.spawn((FogViewer::default(), HideWhenUnseen::default()));
+    let loot = app.spawn((HideWhenUnseen::default(), at(1., 0.)));
+    assert_eq!(next_shown(&mut app, [scout, loot]), [true; 2]);
+}

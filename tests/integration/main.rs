@@ -2,6 +2,7 @@
 
 mod answers;
 mod blocking;
+mod cells;
 #[cfg(feature = "render")]
 mod cone_mesh;
 mod corpus;
@@ -18,6 +19,7 @@ mod light;
 mod line_of_sight;
 mod loading;
 mod logs;
+mod memory;
 mod near_range;
 mod one_answer;
 mod own_use;
@@ -39,6 +41,7 @@ mod targets;
 mod teams;
 mod triangulation;
 mod units;
+mod wall_depth;
 #[path = "../../dev/walls_file.rs"]
 mod walls_file;
 mod walls_format;

@@ -325,3 +325,36 @@ fn fog_follows_sight_that_is_shared_and_the_team_of_an_ancestor() {
     app.world_mut().resource_mut::<SharedSight>().set_mutual(blue, red, false);
     assert_eq!(next_states(&mut app), [Unknown, Seen, Explored, Unknown]);
 }
+
+#[test]
+fn a_held_viewer_spots_and_measures_nothing_new_for_its_team_even_after_a_rollback() {
+    let mut app = app();
+    let scout = app.spawn((Viewer::default(), TeamSightOnly));
+    let old = app.spawn((SightTarget::default(), at(1., 0.)));
+    app.update();
+    app.spawn(HoldSight);
+    let new = app.spawn((SightTarget::default(), at(2., 0.)));
+    let next_seen = |app: &mut App| {
+        app.update();
+        [old, new].map(|target| !app.read::<SeenByTeams>(target).is_empty())
+    };
+    assert_eq!(next_seen(&mut app), [true, false]);
+    assert_eq!(crate::exposure::next_exposure(&mut app, scout, new), 0.);
+    app.entity(old).insert(SeenByTeams::default());
+    assert_eq!(next_seen(&mut app), [false, false]);
+}
+
+#[test]
+fn a_group_catches_up_on_what_its_eyes_saw_while_it_was_disabled() {
+    let mut app = app();
+    let guard =
+        app.spawn((SightGroup::default(), at(0., 0.), children![Viewer::default().with_range(5.)]));
+    let thief = app.spawn((SightTarget::default(), at(9., 0.)));
+    app.update();
+    app.entity(guard).insert(Disabled);
+    *app.edit(thief) = at(1., 0.);
+    (0..3).for_each(|_| app.update());
+    app.entity(guard).remove::<Disabled>();
+    app.update();
+    assert_eq!(app.read::<SightGroup>(guard)[..], [thief]);
+}

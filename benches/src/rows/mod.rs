@@ -2,6 +2,7 @@
 
 #[cfg(feature = "render")]
 mod drawing;
+mod fog;
 mod limits;
 mod maps;
 mod peers;
@@ -33,6 +34,8 @@ pub const GROUPS: &[(&str, fn(&Bench))] = &[
     ("targets", targets::targets),
     ("teams", teams::teams),
     ("battle", teams::battle),
+    ("fog", fog::fog),
+    ("bulk", fog::bulk),
     ("matches", spaces::matches),
     #[cfg(feature = "render")]
     ("drawing", drawing::drawing),

@@ -12,7 +12,7 @@ use bevy::{
         TileData, TilemapChunk, TilemapChunkMaterial, TilemapChunkMeshCache, TilemapChunkTileData,
     },
 };
-use bevy_ecs_tilemap::{StandardTilemapBundle, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
 use bevy_prototype_lyon::prelude::*;
 use bevy_visibility_2d::prelude::*;
 
@@ -146,11 +146,13 @@ fn chunk(world: &mut World, size: u32) -> Change {
 }
 
 fn layer(world: &mut World, size: u32) -> Change {
-    let settings = StandardTilemapBundle {
-        size: UVec2::splat(size).into(),
-        grid_size: Vec2::ONE.into(),
-        ..default()
-    };
+    let settings = (
+        TilemapSize::from(UVec2::splat(size)),
+        TilemapGridSize::new(1.0, 1.0),
+        TilemapTileSize::new(1.0, 1.0),
+        TilemapType::Square,
+        Transform::default(),
+    );
     let tilemap_id = TilemapId(world.spawn((settings, SolidTiles::new([1]))).id());
     let tile =
         |cell: UVec2| (TilePos::from(cell), tilemap_id, TileTextureIndex(is_rock(cell).into()));

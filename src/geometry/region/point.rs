@@ -120,7 +120,8 @@ impl<O: Owner> Region<O> {
 
     /// Whether a cone really shows what is `depth` away in it. The cones are exact, so rounding can
     /// leave a hairline of one between two corners that a line of sight cannot pass.
-    pub(super) fn shows(&self, cone: &Cone<O>, depth: f64) -> bool {
+    #[inline]
+    pub(crate) fn shows(&self, cone: &Cone<O>, depth: f64) -> bool {
         if cone.width().angle().0 > self.doubt.angle(f64::INFINITY).min(WIDE_DOUBT) {
             return true;
         }

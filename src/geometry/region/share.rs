@@ -12,7 +12,7 @@ use super::{
     cone::{Cone, ConeEnd},
     screens::Screens,
 };
-use crate::geometry::{Owner, trigonometry::angle_between};
+use crate::geometry::{Owner, plane::within_circle, trigonometry::angle_between};
 
 /// Its corners relative to the eye, with the solid on the left of each side.
 type Polygon = Vec<DVec2>;
@@ -97,18 +97,11 @@ fn area_within(polygon: &[DVec2], radius: f64) -> f64 {
     }
     // A side spans a triangle with the eye where it is inside the circle, and a sector elsewhere.
     let spanned = |(a, b): (DVec2, DVec2)| {
-        let (way, length_squared) = (b - a, a.distance_squared(b));
-        let nearest = -a.dot(way) / length_squared;
-        let half_chord = ((radius * radius - (a + way * nearest).length_squared())
-            / length_squared)
-            .max(0.0)
-            .sqrt();
-        let [enters, leaves] =
-            [-half_chord, half_chord].map(|it| a + way * (nearest + it).clamp(0.0, 1.0));
+        let [enters, leaves] = within_circle(a, b, radius).map(|share| a.lerp(b, share));
         let sector = |from: DVec2, to: DVec2| {
             if from == to { 0.0 } else { radius * radius * angle_between(from, to) }
         };
-        (sector(a, enters) + enters.perp_dot(leaves) + sector(leaves, a + way)) / 2.0
+        (sector(a, enters) + enters.perp_dot(leaves) + sector(leaves, b)) / 2.0
     };
-    sides(polygon).filter(|(a, b)| a != b).map(spanned).sum()
+    sides(polygon).map(spanned).sum()
 }

@@ -1,9 +1,9 @@
 //! What passes from stage to stage: walls as a sweep holds them, and the fronts that it finds.
 
-use bevy::math::{DVec2, Vec2};
+use bevy::math::DVec2;
 
 use crate::geometry::{
-    View, Wall,
+    Wall,
     arithmetic::{Scalar, orient, refine, same_side},
     homogeneous::Homogeneous,
 };
@@ -28,13 +28,6 @@ impl<O> From<Wall<O>> for SweptWall<O> {
 }
 
 impl<O> SweptWall<O> {
-    /// The edges of a view's bounds, if it has any.
-    pub fn bounds_of(view: &View) -> impl Iterator<Item = Self> {
-        let edges = view.corners().map(|[a, b, c, d, _]| [[a, b], [b, c], [c, d], [d, a]]);
-        let wall = |ends: [Vec2; 2]| Self { ends: ends.map(DVec2::from), owner: None, slack: 0.0 };
-        edges.into_iter().flatten().map(wall)
-    }
-
     /// Its line, about the eye.
     #[inline]
     pub fn line<T: Scalar>(&self, eye: DVec2) -> Homogeneous<T> {

@@ -90,7 +90,6 @@ mod expansion;
 mod f32_filter;
 mod fan;
 mod front;
-mod penetration;
 #[cfg(test)]
 mod unaccelerated;
 

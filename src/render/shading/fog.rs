@@ -7,17 +7,17 @@ use super::{
     frame::{Frame, MapKind, MapTarget, Screen},
 };
 use crate::{
-    fog::{FogMemory, FogTeam, FogViewer, TeamInSpace},
+    fog::{BLOCK, FogMemory, FogTeam, FogViewer, Lattice, Layer},
     sight::SharedSight,
     space::Spaces,
     viewer::{Fade, LitRegion},
 };
 
-/// The most lattice points of [`FogMemory`] that are uploaded along one side of a map. A camera
-/// that shows more gets every second point, or every fourth and so on, about a pixel apart.
-const MAX_POINTS: f32 = 2048.0;
+/// The most cells of [`FogMemory`] that are uploaded along one side of a map. A camera that shows more
+/// gets every second cell, or every fourth and so on, about a pixel apart.
+const MAX_CELLS: u32 = 2048;
 
-/// The lattice points in one texel of the frame's table: one bit each, in four `u32`s.
+/// The cells in one texel of the frame's table: one bit each, in four `u32`s.
 const TEXEL: i32 = 128;
 
 pub(super) fn write_fog(
@@ -65,8 +65,8 @@ pub(super) fn write_fog(
                 .map_or([Vec4::ZERO; 2], |(_, fog)| [fog.explored, fog.unknown].map(premultiplied));
             let area = screen.area;
             let map = frame.add_map(MapKind::Vision, screen, indices.clone(), colors);
-            if write_memory(&mut frame, &memory, team, area).is_none() {
-                frame.add_record([Vec4::ZERO; 2]);
+            for (lattice, layer) in memory.layers(team) {
+                write_layer(&mut frame, map, lattice, layer, area);
             }
             if let Some((camera, _)) = camera {
                 frame.cameras.entry(camera).or_default().vision = Some(map);
@@ -75,33 +75,48 @@ pub(super) fn write_fog(
     }
 }
 
-/// Writes the part of a team's memory that covers `area`: its origin and spacing, its size, and
-/// then its rows of bits. Returns `None` if it wrote nothing.
-fn write_memory(
-    frame: &mut Frame,
-    memory: &FogMemory,
-    team: TeamInSpace,
-    area: Rect,
-) -> Option<()> {
-    let (explored, cell_size) = (memory.explored(team)?, memory.cell_size()?);
-    let (min, max) = (memory.cell_at(area.min)?, memory.cell_at(area.max)?);
-    let stride = (((max.as_vec2() - min.as_vec2()).max_element() / MAX_POINTS).ceil() as u32)
-        .next_power_of_two() as i32;
-    // The soft edge reads two points to each side.
-    let (min, max) =
-        (min.div_euclid(IVec2::splat(stride)) - 2, max.div_euclid(IVec2::splat(stride)) + 3);
-    let (left, right) = (min.x.div_euclid(TEXEL), max.x.div_euclid(TEXEL));
+/// Writes the part of a layer of memory that is in `area`, to be drawn on a map.
+fn write_layer(frame: &mut Frame, map: usize, lattice: Lattice, layer: &Layer, area: Rect) {
+    let shown = lattice.cells_in([area.min, area.max].map(|corner| corner.as_dvec2()));
+    let widest = shown.max.as_i64vec2() - shown.min.as_i64vec2();
+    let skip = (widest.max_element() as u32).div_ceil(MAX_CELLS).next_power_of_two().ilog2();
+    // The soft edge reads one sample to each side.
+    let blocks = layer.blocks_in(shown.inflate(2 << skip));
+    let first_sample = |block: IVec2| (block * BLOCK + ((1 << skip) - 1)) >> skip;
+    let samples = blocks
+        .iter()
+        .map(|(block, _)| IRect { min: first_sample(*block), max: first_sample(block + 1) });
+    let Some(IRect { min, max }) = samples.filter(|it| !it.is_empty()).reduce(|a, b| a.union(b))
+    else {
+        return;
+    };
+    let min = min.with_x(min.x & -TEXEL);
+    let size = ivec2((max.x - min.x + TEXEL - 1) / TEXEL, max.y - min.y);
 
-    let pitch = cell_size * stride as f32;
-    let origin = ivec2(left * TEXEL, min.y).as_vec2() * pitch;
-    frame.add_record([
-        vec4(origin.x, origin.y, pitch, 0.0),
-        ivec2(right + 1 - left, max.y + 1 - min.y).as_vec2().extend(0.0).extend(0.0),
+    let pitch = lattice.pitch * f64::from(1 << skip);
+    let (origin, map_record) = ((min.as_dvec2() * pitch).as_vec2(), frame.maps[map].record);
+    let record = frame.add_record([
+        origin.extend(pitch as f32).extend(map_record as f32),
+        size.as_vec2().extend(0.0).extend(0.0),
     ]);
-    for y in min.y..=max.y {
-        frame.data.extend((left..=right).map(|texel| {
-            [0, 1, 2, 3].map(|part| explored.sparse_word(texel * 4 + part, y, stride))
-        }));
+    frame.maps[map].memories.push(record);
+    let start = frame.data.len();
+    frame.data.resize(start + size.element_product() as usize, [0; 4]);
+    let words = frame.data[start..].as_flattened_mut();
+    for (block, rows) in blocks {
+        let (first, stop) = (first_sample(block), first_sample(block + 1));
+        for y in first.y..stop.y {
+            let row = rows[((y << skip) & (BLOCK - 1)) as usize];
+            let bits = match skip {
+                0 => row,
+                _ => (0..stop.x - first.x)
+                    .map(|sample| (row >> (sample << skip) & 1) << sample)
+                    .sum(),
+            };
+            let (x, halves) = (first.x - min.x, [bits as u32, (bits >> 32) as u32]);
+            for (half, bits) in (0..).zip(halves).filter(|(_, bits)| *bits != 0) {
+                words[((y - min.y) * size.x * 4 + x / 32 + half) as usize] |= bits << (x % 32);
+            }
+        }
     }
-    Some(())
 }

@@ -38,6 +38,8 @@ pub(super) struct Map {
     pub record: u32,
     /// Its triangles.
     pub indices: Range<u32>,
+    /// The record of each layer of memory that it shows.
+    pub memories: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -126,7 +128,7 @@ impl Frame {
     ) -> usize {
         let record =
             self.add_record((0..4).map(|column| screen.clip_from_world.col(column)).chain(rest));
-        self.maps.push(Map { kind, target: screen.target, record, indices });
+        self.maps.push(Map { kind, target: screen.target, record, indices, memories: Vec::new() });
         self.maps.len() - 1
     }
 

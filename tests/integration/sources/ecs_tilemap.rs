@@ -2,7 +2,7 @@ use bevy::{
     ecs::{entity_disabling::Disabled, system::RunSystemOnce},
     prelude::*,
 };
-use bevy_ecs_tilemap::{StandardTilemapBundle, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
 use bevy_visibility_2d::prelude::*;
 
 use super::grid::cells;
@@ -26,15 +26,8 @@ pub fn spawn_layer(
         };
         storage.set(&position, app.spawn(tile));
     }
-    let (grid_size, tile_size) = (cell.into(), cell.into());
-    app.entity(layer).insert(TilemapAnchor::Center).insert(StandardTilemapBundle {
-        grid_size,
-        tile_size,
-        map_type: kind,
-        size: size.into(),
-        storage,
-        ..default()
-    });
+    let sizes = (TilemapSize::from(size), TilemapGridSize::from(cell), TilemapTileSize::from(cell));
+    app.entity(layer).insert((sizes, kind, storage, TilemapAnchor::Center, Transform::default()));
     layer
 }
 

@@ -76,7 +76,7 @@ impl<'a, O: Owner> Inputs<'a, O> {
     fn admitted(&self, batch: &'a [u32]) -> impl Iterator<Item = (&'a Run, &'a Shape<O>, u32)> {
         // The filter is asked first, in a short loop of its own, so that the processor fetches all
         // of these runs from memory together.
-        let admits = |&id: &u32| self.store.shapes[self.store.runs[id].shape].blocks(&self.filter);
+        let admits = |&id: &u32| self.store.shapes[self.store.runs[id].shape].blocks(self.filter);
         let mut chosen = batch.iter().rfold(0u64, |bits, id| bits << 1 | u64::from(admits(id)));
         core::iter::from_fn(
             #[inline(always)]

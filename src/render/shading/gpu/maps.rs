@@ -179,7 +179,7 @@ pub(super) fn draw(
         pass.set_bind_group(0, table, &[]);
         if let Some(pipeline) = target.memory.and_then(|id| cache.get_render_pipeline(id)) {
             pass.set_render_pipeline(pipeline);
-            pass.draw(0..6, instance.clone());
+            map.memories.iter().for_each(|&record| pass.draw(0..6, record..record + 1));
         }
         if let (Some(pipeline), Some(vertices), Some(indices)) =
             (cache.get_render_pipeline(target.fans), gpu.vertices.buffer(), gpu.indices.buffer())

@@ -1,14 +1,14 @@
 // Light and fog of war. Vertex and fragment stages and texture loads only, so it suits WebGL2.
 //
 // All numbers come from one table. A record is a range of its texels, and a draw's instance number
-// is the index of the record of the map that it draws or reads.
+// is the index of the record of the map that it draws or reads, or of the memory that it draws.
 //
-//   A fan   0  eye.xy, 1 / range, span of the fade      A map  0-3  clip from world
-//           1  facing.xy, half opening, edge fade              4    explored colour  (vision only)
-//           2  colour.rgb, power of the fade                   5    unknown colour
-//           3  the number of penumbras, near range             6    memory's origin.xy, pitch
-//           4… corner.xy, signed sine of its angle             7    its texels across, its rows
-//                                                              8…   its bits, row by row
+//   A fan   0  eye.xy, 1 / range, span of the fade      A map     0-3  clip from world
+//           1  facing.xy, half opening, edge fade                 4    explored colour  (vision only)
+//           2  colour.rgb, power of the fade                      5    unknown colour
+//           3  the number of penumbras, near range      A memory  0    origin.xy, pitch, its map
+//           4… corner.xy, signed sine of its angle                1    its texels across, its rows
+//                                                                 2…   its bits, row by row
 
 @group(0) @binding(0) var table: texture_2d<u32>;
 @group(0) @binding(1) var map: texture_2d<f32>;
@@ -104,21 +104,21 @@ fn sight_fragment(in: Varying) -> @location(0) vec4<f32> {
 
 @vertex
 fn memory_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) record: u32) -> Varying {
-    let lattice = numbers(record + 6u);
+    let lattice = numbers(record);
     // Two triangles, which share the corners 1 and 2.
     let corner = vertex - 2u * (vertex / 3u);
-    let point = vec2(f32(corner & 1u) * 128.0, f32(corner >> 1u)) * numbers(record + 7u).xy;
-    return Varying(to_clip(record, lattice.xy + point * lattice.z), point, record);
+    let point = vec2(f32(corner & 1u) * 128.0, f32(corner >> 1u)) * numbers(record + 1u).xy;
+    return Varying(to_clip(u32(lattice.w), lattice.xy + point * lattice.z), point, record);
 }
 
-// The bits of four points in a row, from `first` on.
-fn four_points(record: u32, first: vec2<i32>) -> u32 {
-    let size = vec2<i32>(numbers(record + 7u).xy);
+// The bits of three cells in a row, from `first` on.
+fn three_cells(record: u32, first: vec2<i32>) -> u32 {
+    let size = vec2<i32>(numbers(record + 1u).xy);
     var found = 0u;
-    for (var step = 0; step < 4; step++) {
+    for (var step = 0; step < 3; step++) {
         let x = first.x + step;
         if x >= 0 && x < size.x * 128 && first.y >= 0 && first.y < size.y {
-            let word = bits(record + 8u + u32(first.y * size.x + x / 128))[(x / 32) % 4];
+            let word = bits(record + 2u + u32(first.y * size.x + x / 128))[(x / 32) % 4];
             found |= ((word >> u32(x % 32)) & 1u) << u32(step);
         }
     }
@@ -132,15 +132,11 @@ fn memory_fragment(in: Varying) -> @location(0) vec4<f32> {
     let t = fract(in.point);
     var weights = array(0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t);
     var sum = 0.0;
-    var below = four_points(in.record, first);
     for (var row = 0; row < 3; row++) {
-        let above = four_points(in.record, first + vec2(0, row + 1));
-        // A cell is explored when all four of its corners have been seen.
-        let cells = below & above & ((below & above) >> 1u);
+        let cells = three_cells(in.record, first + vec2(0, row));
         for (var column = 0u; column < 3u; column++) {
             sum += f32((cells >> column) & 1u) * weights[column].x * weights[row].y;
         }
-        below = above;
     }
     // The sum never exceeds 0.75 in an unexplored cell, so the soft edge lies in explored cells.
     return vec4(0.0, 0.0, smoothstep(0.75, 1.0, sum), 0.0);
