@@ -60,7 +60,8 @@ fn give_orders(
     pointer: common::Pointer,
     units: Query<(&mut Unit, &SightTeam)>,
 ) {
-    let clicked = pointer.position().filter(|_| buttons.pressed(MouseButton::Left));
+    let is_pressed = buttons.pressed(MouseButton::Left) || buttons.just_pressed(MouseButton::Left);
+    let clicked = pointer.position().filter(|_| is_pressed);
     for (mut unit, team) in units {
         let mut whim = Rng::with_seed(unit.squad * 1000 + time.elapsed().as_secs() / 20);
         let picked = FIELD.center() + (vec2(whim.f32(), whim.f32()) - 0.5) * FIELD.size() * 0.85;
