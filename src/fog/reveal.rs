@@ -42,7 +42,7 @@ impl FogMemory {
             Resolution::Chosen(size) => [chosen_ring(size)].into_iter().collect(),
         };
         let mut is_whole =
-            rings.iter().fold(true, |all, ring| self.reveal_ring(teams, region, *ring) && all);
+            rings.iter().filter(|ring| !self.reveal_ring(teams, region, **ring)).count() == 0;
         let (mut lattice, reach) = rings[0];
         if self.cell_size().is_some() {
             let Rect { min, max } = region.bounds();

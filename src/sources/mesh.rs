@@ -40,6 +40,9 @@ type Flattening = [Vec2; 3];
 /// A tilt is rounded to this many parts of one, so that it stays the same while a mesh only turns.
 const TILT_STEPS: f32 = (1 << 18) as f32;
 
+/// Vertices are one if they are the same when the width of their mesh is rounded to this many parts.
+const WELD_STEPS: f32 = (1 << 20) as f32;
+
 /// Splits a transform that tips its local plane out of the plane of sight.
 ///
 /// What such a mesh covers depends on more than its flat outline. So it is traced under the
@@ -120,7 +123,7 @@ fn outlines(mesh: &Mesh, flatten: impl Fn(Vec3) -> Vec2) -> Result<[Outline; 2],
         .try_attribute(Mesh::ATTRIBUTE_POSITION)
         .ok()
         .and_then(VertexAttributeValues::as_float3);
-    let Some(positions) = positions else { return Ok(default()) };
+    let Some(positions) = positions.map(welded) else { return Ok(default()) };
     let (indices, restart): (Vec<usize>, _) = match mesh.try_indices().ok() {
         Some(indices @ Indices::U16(_)) => (indices.iter().collect(), u16::MAX as usize),
         Some(indices) => (indices.iter().collect(), u32::MAX as usize),
@@ -130,7 +133,7 @@ fn outlines(mesh: &Mesh, flatten: impl Fn(Vec3) -> Vec2) -> Result<[Outline; 2],
     let topology = mesh.primitive_topology();
     let (mut triangles, mut lines) = (Vec::<[Vec3; 3]>::new(), Vec::<[Vec3; 2]>::new());
     for strip in indices.split(|index| topology.is_strip() && *index == restart) {
-        let points = strip.iter().map(|&index| positions.get(index).map(|&it| Vec3::from(it)));
+        let points = strip.iter().map(|&index| positions.get(index).copied());
         let points = points.collect::<Option<Vec<_>>>().ok_or(BAD_INDEX)?;
         match topology {
             PrimitiveTopology::TriangleList => triangles.extend(points.as_chunks::<3>().0),
@@ -147,6 +150,19 @@ fn outlines(mesh: &Mesh, flatten: impl Fn(Vec3) -> Vec2) -> Result<[Outline; 2],
     let lines =
         lines.into_iter().map(|line| line.map(&flatten)).chain(bare_sides(&edge_on, &solid));
     Ok([silhouette(&solid), Outline::from_segments(Fill::None, lines)])
+}
+
+/// The vertices, with the two sides of each seam made the same. Where a cylinder or a ball closes they
+/// differ by rounding, which would leave a thin wall on its outline.
+fn welded(positions: &[[f32; 3]]) -> Vec<Vec3> {
+    let points = positions.iter().map(|&it| Vec3::from(it));
+    let size = points.clone().fold(Vec3::ZERO, |most, point| most.max(point.abs()));
+    if size.z == 0.0 {
+        return points.collect();
+    }
+    let (scale, mut firsts) = (WELD_STEPS / size.xz().max_element(), HashMap::new());
+    let place = |point: Vec3| (point * scale).round().as_i64vec3();
+    points.map(|point| *firsts.entry(place(point)).or_insert(point)).collect()
 }
 
 /// Twice the area, which is negative if it runs clockwise.

@@ -115,3 +115,26 @@ fn on_a_curve_its_edge_is_smooth() {
         );
     }
 }
+
+#[test]
+fn the_seam_of_a_round_mesh_does_not_stop_it() {
+    let meshes: [Mesh; 4] = [
+        Cylinder::new(0.5, 2.4).into(),
+        Capsule3d::new(0.5, 1.).into(),
+        Sphere::new(0.5).mesh().uv(32, 18),
+        ConicalFrustum { radius_top: 0.3, radius_bottom: 0.5, height: 2. }.into(),
+    ];
+    for (index, mesh) in meshes.into_iter().enumerate() {
+        let mut app = full_app();
+        let mesh = app.insert_resource(SightPlane::Xz).world_mut().add_asset::<Mesh>(mesh);
+        app.spawn((Mesh3d(mesh), Occluder));
+        let light = spawn_light(&mut app, Vec2::ZERO, 9., 2.);
+        let points: Vec<_> = (0..200).map(|it| Vec2::from_angle(it as f32) * 0.45).collect();
+        for eye in (0..8).map(|it| Vec2::from_angle(it as f32) * 3.) {
+            app.entity(light).insert(Transform::from_xyz(eye.x, 0., eye.y));
+            app.update();
+            assert!(!app.region(light).contains(Vec2::ZERO));
+            assert_eq!(are_lit(&mut app, &points), [true; 200], "mesh {index} from {eye}");
+        }
+    }
+}
