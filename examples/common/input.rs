@@ -31,20 +31,22 @@ pub fn help(text: &'static str) -> impl Fn(Commands) {
     }
 }
 
+const WAYS: [([KeyCode; 2], IVec2); 4] = [
+    ([KeyCode::KeyW, KeyCode::ArrowUp], IVec2::Y),
+    ([KeyCode::KeyA, KeyCode::ArrowLeft], IVec2::NEG_X),
+    ([KeyCode::KeyS, KeyCode::ArrowDown], IVec2::NEG_Y),
+    ([KeyCode::KeyD, KeyCode::ArrowRight], IVec2::X),
+];
+
 /// The way that WASD or the arrow keys point.
 pub fn steering(keys: &ButtonInput<KeyCode>) -> Vec2 {
-    use KeyCode::*;
-    let ways = [
-        ([KeyW, ArrowUp], Vec2::Y),
-        ([KeyA, ArrowLeft], Vec2::NEG_X),
-        ([KeyS, ArrowDown], Vec2::NEG_Y),
-        ([KeyD, ArrowRight], Vec2::X),
-    ];
-    ways.into_iter()
-        .filter(|(codes, _)| keys.any_pressed(*codes))
-        .map(|(_, way)| way)
-        .sum::<Vec2>()
-        .normalize_or_zero()
+    let held = WAYS.into_iter().filter(|(codes, _)| keys.any_pressed(*codes));
+    held.map(|(_, way)| way.as_vec2()).sum::<Vec2>().normalize_or_zero()
+}
+
+/// The way of one of those keys that has just been pressed.
+pub fn step(keys: &ButtonInput<KeyCode>) -> Option<IVec2> {
+    WAYS.into_iter().find(|(codes, _)| keys.any_just_pressed(*codes)).map(|(_, way)| way)
 }
 
 /// Keeps an entity under the mouse, with [`follow_mouse`].

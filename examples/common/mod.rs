@@ -12,7 +12,7 @@ use bevy::{
     render::render_resource::{TextureDimension, TextureFormat},
 };
 
-pub use self::input::{FollowsMouse, Pointer, follow_mouse, help, steering};
+pub use self::input::{FollowsMouse, Pointer, follow_mouse, help, steering, step};
 
 /// An image with a colour for each pixel, counted from the top left.
 pub fn paint(size: UVec2, color: impl Fn(UVec2) -> Color) -> Image {

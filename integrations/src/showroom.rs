@@ -17,7 +17,7 @@ use bevy::{
 #[path = "../../examples/common/input.rs"]
 mod input;
 
-pub use self::input::{FollowsMouse, Pointer, follow_mouse, help, steering};
+pub use self::input::{FollowsMouse, Pointer, follow_mouse, help, steering, step};
 
 /// The file that the program was given, or else one of this package's own levels.
 pub fn level_file(own: &str) -> PathBuf {

@@ -40,6 +40,7 @@ mod stress;
 mod targets;
 mod teams;
 mod triangulation;
+mod unions;
 mod units;
 mod wall_depth;
 #[path = "../../dev/walls_file.rs"]
