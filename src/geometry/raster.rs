@@ -76,13 +76,16 @@ impl Raster {
             corners.1 = corner;
         };
         let scale = to_cells.matrix2.x_axis.length().max(to_cells.matrix2.y_axis.length());
+        // So far out that the chords of an open cone clear the window.
+        let across = (eye.abs() + self.size.as_dvec2()).length();
+        let horizon = 2.0 * across * scale / to_cells.matrix2.determinant().abs();
         for (previous, cone) in region.neighbours() {
             if previous.is_none() {
                 add(self, DVec2::ZERO);
             }
             match cone.end() {
                 // A hairline that only rounding has opened would mark cells that nothing sees.
-                _ if !region.shows(cone, region.view().range.into()) => {}
+                _ if !region.shows(cone, horizon.min(region.view().range.into())) => {}
                 ConeEnd::Wall(_) | ConeEnd::Bounds => {
                     [cone.first, cone.last].into_iter().for_each(|it| add(self, it))
                 }
@@ -90,12 +93,7 @@ impl Raster {
                     let chord = (8.0 * precision.sag / (cone.first.length() * scale)).sqrt();
                     cone.precise_rim(chord.min(1.0) as f32, 0.0).for_each(|it| add(self, it));
                 }
-                ConeEnd::Open => {
-                    // So far out that its chords clear the window.
-                    let across = (eye.abs() + self.size.as_dvec2()).length();
-                    let horizon = 2.0 * across * scale / to_cells.matrix2.determinant().abs();
-                    cone.precise_rim(1.0, 1.0).for_each(|it| add(self, it * horizon));
-                }
+                ConeEnd::Open => cone.precise_rim(1.0, 1.0).for_each(|it| add(self, it * horizon)),
             }
         }
         if let (Some(first), last) = corners {

@@ -8,7 +8,8 @@ use crate::{harness::*, sources::grid::cells};
 
 #[test]
 fn each_rule_lists_the_floor_that_the_region_says_and_the_centres_see_each_other() {
-    for seed in 0..crate::seeds(24) {
+    // The last has a slit of a thousandth of a radian, with nothing beyond it.
+    for seed in (0..crate::seeds(24)).chain([174]) {
         let (mut app, mut rng, tile) =
             (app(), Rng::with_seed(seed), [0.32, 1., 16.][seed as usize % 3]);
         let grid = OccluderGrid::from_fn(uvec2(70, 14), Vec2::splat(tile), |_| rng.u8(..7) == 0);
