@@ -9,7 +9,7 @@ pub(crate) const BLOCK: i32 = WORD;
 
 pub(super) type Rows = [u64; BLOCK as usize];
 
-const FULL: &Rows = &[u64::MAX; BLOCK as usize];
+pub(super) const FULL: &Rows = &[u64::MAX; BLOCK as usize];
 
 /// Only blocks with something in them are kept, so the world needs no bounds. One that is full has no
 /// rows, so memory mostly follows the border of what is explored.

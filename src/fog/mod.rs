@@ -180,9 +180,8 @@ fn remember(
         let has_changed_sides =
             team.set_if_neq(FogTeam(teams.of(entity).unwrap_or_default())) || shared.is_changed();
         let audience: SmallVec<[_; 4]> = shared.audience(team.0).collect();
-        audience
-            .iter()
-            .for_each(|team| lookup.0.add((lit.seen.space(), *team), lit.reach(), entity));
+        let (space, reach) = (lit.seen.space(), lit.reach());
+        audience.iter().for_each(|team| lookup.0.add((space, *team), reach, entity));
 
         let is_due = is_new || viewer.is_added() || has_changed_sides || lit.is_changed();
         if is_due

@@ -41,8 +41,10 @@ impl FogMemory {
             Resolution::Automatic => automatic_rings(region),
             Resolution::Chosen(size) => [chosen_ring(size)].into_iter().collect(),
         };
-        let mut is_whole =
-            rings.iter().filter(|ring| !self.reveal_ring(teams, region, **ring)).count() == 0;
+        let mut is_whole = true;
+        for ring in &rings {
+            is_whole &= self.reveal_ring(teams, region, *ring);
+        }
         let (mut lattice, reach) = rings[0];
         if self.cell_size().is_some() {
             let Rect { min, max } = region.bounds();

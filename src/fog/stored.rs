@@ -11,7 +11,7 @@ use serde::{
 use super::{
     FogMemory,
     lattice::MAX_CELL,
-    layer::BLOCK,
+    layer::{BLOCK, FULL},
     memory::{MAX_BLOCKS, Resolution},
     version_1::{self, Chunk},
 };
@@ -125,7 +125,7 @@ impl Stored {
                 return Err("a block is out of bounds");
             }
             let rows = match halves.as_chunks() {
-                ([], []) => vec![u64::MAX; BLOCK as usize],
+                ([], []) => FULL.to_vec(),
                 (rows, []) if rows.len() == BLOCK as usize => {
                     rows.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low)).collect()
                 }
@@ -151,7 +151,7 @@ impl Serialize for FogMemory {
         for (&(SightSpace(space), SightTeam(team)), explored) in &self.teams {
             for (level, layer) in &explored.layers {
                 blocks.extend(layer.blocks().map(|(at, rows)| {
-                    let rows = rows.iter().take_while(|_| rows.iter().any(|row| *row != u64::MAX));
+                    let rows = if rows == FULL { &[][..] } else { rows }.iter();
                     (
                         space,
                         team,

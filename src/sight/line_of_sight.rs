@@ -140,13 +140,14 @@ impl LineOfSight<'_, '_> {
         rule: CellRule,
     ) -> Vec<UVec2> {
         let (registry, index) = (&self.bodies.registry, self.index(region.filter()));
-        let record = registry.get(grid).filter(|it| it.space == region.filter().space());
-        let Some((cells, to_world)) = record.and_then(|record| record.cells()) else {
+        let in_space =
+            |entity| registry.get(entity).filter(|it| it.space == region.filter().space());
+        let Some((cells, to_world)) = in_space(grid).and_then(|record| record.cells()) else {
             return Vec::new();
         };
         let fills = &|other: Entity, point: Vec2| {
-            let record = registry.get(other).filter(|it| it.space == region.filter().space());
-            record.is_some_and(|it| it.has_solid_cell_at(point) || it.encloses(index, point))
+            in_space(other)
+                .is_some_and(|it| it.has_solid_cell_at(point) || it.encloses(index, point))
         };
         let view = CellView { region, grid: cells, to_world, owner: grid, fills };
         self.rasters.scope(|raster| view.cells(rule, raster))

@@ -30,7 +30,7 @@ use super::{
 const LEAST_BOX: f64 = 0.25;
 
 /// Most solids are left long before a great depth is reached. So each is first searched to this many times
-/// the length of a cone's wall, and then this many times as deep until sight is stopped everywhere.
+/// the length of a cone's wall, and then deeper in steps until sight is stopped everywhere.
 const DEEPER: f64 = 16.0;
 
 /// Carries regions into solids, and keeps its buffers.

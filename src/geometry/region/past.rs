@@ -64,7 +64,8 @@ impl<O: Owner> Region<O> {
         true
     }
 
-    fn facing(&self, area: Rect) -> impl Iterator<Item = &Cone<O>> {
+    /// The cones toward a box in world space.
+    pub(super) fn facing(&self, area: Rect) -> impl Iterator<Item = &Cone<O>> {
         self.cones_facing([area.min, area.max].map(|corner| self.offset(corner)))
     }
 }

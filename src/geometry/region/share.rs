@@ -34,8 +34,7 @@ impl<O: Owner> Region<O> {
         }
         let whole: f64 = pieces.iter().map(|piece| area_within(piece, f64::INFINITY)).sum();
 
-        let mut cones: Vec<_> =
-            self.cones_facing([area.min, area.max].map(|it| self.offset(it))).collect();
+        let mut cones: Vec<_> = self.facing(area).collect();
         cones.sort_by_key(|cone| (cone.from, cone.to));
         cones.dedup();
         let seen = cones.iter().flat_map(|cone| pieces.iter().map(|piece| cone.area_of(piece)));
