@@ -25,11 +25,12 @@ mod viewer;
 pub use self::sources::SolidTile;
 pub use self::{
     diagnostics::SightDiagnostics,
-    fog::{FogMemory, FogOfWar, FogState, FogViewer},
-    light::{Darkvision, Lighting, NeedsLight, SightAmbient, SightLight},
+    fog::{FogMemory, FogNeedsLight, FogOfWar, FogState, FogViewer},
+    light::{Darkvision, Lighting, NeedsLight, SightAmbient, SightLight, Sunlight},
     occluder::{
         AddOccluderSource, Occluder, OccluderGrid, OccluderLayers, OccluderOffset, OccluderShape,
-        OccluderSource, OccluderWriter, OneWay, ShutGaps, SolidOccluder, SolidTiles, SourceRank,
+        OccluderSource, OccluderWriter, OneWay, ShutGaps, SightHeight, SolidOccluder, SolidTiles,
+        SourceRank, Translucent,
     },
     plane::SightPlane,
     plugin::{FogOfWarPlugin, ScheduledVisibilityPlugin, SightLightPlugin, VisibilityPlugin},
@@ -39,12 +40,13 @@ pub use self::{
         SeenByTeams, SeenTargets, SharedSight, SightFilter, SightGroup, SightTarget, SightTeam,
         Spotted, Spotter, TargetShape, TeamLostSight, TeamSightOnly, TeamSpotted,
     },
+    sources::Upright,
     space::SightSpace,
     triangles::RegionTriangles,
-    viewer::{HoldSight, Viewer, VisibleRegion, WallDepth},
+    viewer::{HoldSight, Viewer, VisibleRegion, WallDepth, WallFade},
 };
 #[cfg(feature = "render")]
-pub use self::{render::*, sight::HideWhenUnseen};
+pub use self::{light::LightTexture, render::*, sight::HideWhenUnseen};
 
 /// The usual imports. It shares no name with Bevy's prelude or lyon's.
 pub mod prelude {
@@ -52,17 +54,19 @@ pub mod prelude {
     pub use crate::SolidTile;
     #[cfg(feature = "render")]
     pub use crate::{
-        CameraFog, CameraLighting, ConeMesh, HideWhenUnseen, NoConeMesh, SightGizmos,
-        SightGizmosPlugin, VisionTexture,
+        CameraFog, CameraLighting, ConeMesh, FogTransition, HideWhenUnseen, LightPixels,
+        LightTexture, NoConeMesh, NormalMap, ShinesOn, SightGizmos, SightGizmosPlugin,
+        VisionTexture,
     };
     pub use crate::{
-        CellRule, Darkvision, Exposure, FogMemory, FogOfWar, FogOfWarPlugin, FogState, FogViewer,
-        GroupLostSight, GroupSpotted, HoldSight, Lighting, LineOfSight, LostSight, NeedsLight,
-        Occluder, OccluderGrid, OccluderLayers, OccluderOffset, OccluderShape, OneWay, SeenBy,
-        SeenByTeams, SeenTargets, SharedSight, ShutGaps, SightAmbient, SightFilter, SightGroup,
-        SightLight, SightLightPlugin, SightPlane, SightSpace, SightSystems, SightTarget, SightTeam,
-        SolidOccluder, SolidTiles, Spotted, Spotter, TeamLostSight, TeamSightOnly, TeamSpotted,
-        UpdateSight, Viewer, VisibilityPlugin, VisibleRegion, WallDepth,
+        CellRule, Darkvision, Exposure, FogMemory, FogNeedsLight, FogOfWar, FogOfWarPlugin,
+        FogState, FogViewer, GroupLostSight, GroupSpotted, HoldSight, Lighting, LineOfSight,
+        LostSight, NeedsLight, Occluder, OccluderGrid, OccluderLayers, OccluderOffset,
+        OccluderShape, OneWay, SeenBy, SeenByTeams, SeenTargets, SharedSight, ShutGaps,
+        SightAmbient, SightFilter, SightGroup, SightHeight, SightLight, SightLightPlugin,
+        SightPlane, SightSpace, SightSystems, SightTarget, SightTeam, SolidOccluder, SolidTiles,
+        Spotted, Spotter, Sunlight, TeamLostSight, TeamSightOnly, TeamSpotted, Translucent,
+        UpdateSight, Upright, Viewer, VisibilityPlugin, VisibleRegion, WallDepth, WallFade,
     };
 }
 

@@ -41,6 +41,7 @@ impl Plugin for ScheduledVisibilityPlugin {
             crate::occluder::plugin,
             crate::sources::plugin,
             crate::viewer::plugin,
+            crate::light::base_plugin,
             crate::sight::plugin,
             crate::setup_warnings::plugin,
         ));

@@ -5,12 +5,12 @@
 use bevy::{ecs::query::QueryFilter, prelude::*};
 
 use crate::{
-    fog::{FogViewer, HasFogPlugin},
-    light::{Darkvision, HasLightPlugin, NeedsLight, SightAmbient, SightLight},
+    fog::{FogNeedsLight, FogViewer, HasFogPlugin},
+    light::{Darkvision, HasLightPlugin, NeedsLight, SightAmbient, SightLight, Sunlight},
     occluder::{Occluder, OccluderOffset},
     schedule::Stage,
     sight::{Spotter, TeamSightOnly},
-    viewer::{Viewer, WallDepth},
+    viewer::{Viewer, WallDepth, WallFade},
 };
 
 const ADD_LIGHT_PLUGIN: &str = "add `SightLightPlugin` to the app";
@@ -23,6 +23,7 @@ pub(crate) fn plugin(app: &mut App) {
             warn_of::<SightLight, ()>(ADD_LIGHT_PLUGIN),
             warn_of::<NeedsLight, ()>(ADD_LIGHT_PLUGIN),
             warn_of::<SightAmbient, ()>(ADD_LIGHT_PLUGIN),
+            warn_of::<Sunlight, ()>(ADD_LIGHT_PLUGIN),
         )
             .run_if(not(resource_exists::<HasLightPlugin>)),
         warn_of::<FogViewer, ()>(ADD_FOG_PLUGIN).run_if(not(resource_exists::<HasFogPlugin>)),
@@ -32,12 +33,13 @@ pub(crate) fn plugin(app: &mut App) {
         warn_of::<Spotter, Without<Viewer>>(ADD_VIEWER),
         warn_of::<TeamSightOnly, Without<Viewer>>(ADD_VIEWER),
         warn_of::<Darkvision, Without<NeedsLight>>("put it on a viewer that has `NeedsLight`"),
-        warn_of::<NeedsLight, (With<SightLight>, Without<Spotter>)>(
+        warn_of::<NeedsLight, (With<SightLight>, Without<Spotter>, Without<FogNeedsLight>)>(
             "a light spots nothing, so add `Spotter`",
         ),
         warn_of::<WallDepth, (Without<SightLight>, Without<FogViewer>)>(
             "put it on a `SightLight` or a `FogViewer`",
         ),
+        warn_of::<WallFade, Without<WallDepth>>("put it beside a `WallDepth`"),
         warn_of::<OccluderOffset, Without<Occluder>>("put it on an entity that has an `Occluder`"),
         #[cfg(feature = "bevy_ecs_tilemap")]
         warn_of::<crate::sources::SolidTile, Without<bevy_ecs_tilemap::tiles::TilePos>>(
@@ -51,7 +53,10 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[cfg(feature = "render")]
 fn drawing(app: &mut App) {
-    use crate::render::{CameraFog, CameraLighting, ConeMesh, VisionTexture};
+    use crate::render::{
+        CameraFog, CameraLighting, ConeMesh, FogTransition, LightPixels, NormalMap, ShinesOn,
+        VisionTexture,
+    };
 
     const ADD_CAMERA: &str = "put it on an entity that has a `Camera2d`";
     let warnings = (
@@ -63,6 +68,16 @@ fn drawing(app: &mut App) {
         warn_of::<CameraFog, Without<Camera2d>>(
             "put it on an entity that has a `Camera2d`, or in 3D read a `VisionTexture` in your materials",
         ),
+        warn_of::<LightPixels, Without<CameraLighting>>(
+            "put it on a camera that has `CameraLighting`",
+        ),
+        warn_of::<FogTransition, (Without<CameraFog>, Without<VisionTexture>)>(
+            "put it beside a `CameraFog` or a `VisionTexture`",
+        ),
+        warn_of::<ShinesOn, (Without<SightLight>, Without<Sunlight>)>(
+            "put it on a `SightLight` or a `Sunlight`",
+        ),
+        warn_of::<NormalMap, crate::render::shading::Unmapped>("put it on a sprite or a tile map"),
         warn_of::<ConeMesh, Without<Viewer>>(ADD_VIEWER),
     );
     app.add_systems(Stage::Detect, warnings.ambiguous_with_all());

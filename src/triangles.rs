@@ -50,9 +50,23 @@ pub struct RegionTriangles {
 
 impl RegionTriangles {
     /// Overwrites it with the triangles of a region. Where sight never ends, they cover it out to a
-    /// distance of `horizon`. An arc at the range becomes chords, 128 to the circle.
+    /// distance of `horizon`. An arc at the range becomes chords, 128 to the circle. The shadows
+    /// of low walls, smoke and terrain are left out.
     pub fn build<O: Owner>(&mut self, region: &Region<O>, horizon: f32) {
-        self.build_with(region, horizon, Arcs::Followed);
+        if region.shadows().next().is_none() {
+            return self.build_with(region, horizon, Arcs::Followed);
+        }
+        self.points.clear();
+        self.points.push(Vec2::ZERO);
+        self.indices.clear();
+        let limit = if region.is_open() { horizon.into() } else { f64::INFINITY };
+        for patch in region.patches().iter().filter(|patch| patch.is_seen()) {
+            let first = self.points.len() as u32;
+            self.points.extend(patch.corners.iter().map(|it| it.clamp_length_max(limit).as_vec2()));
+            self.indices.extend(
+                (first + 2..self.points.len() as u32).flat_map(|last| [first, last - 1, last]),
+            );
+        }
     }
 
     /// The corners, relative to the region's [eye](Region::eye), which is the first.
@@ -65,6 +79,7 @@ impl RegionTriangles {
         &self.indices
     }
 
+    /// The triangles of the cones, shadows and all.
     pub(crate) fn build_with<O: Owner>(&mut self, region: &Region<O>, horizon: f32, arcs: Arcs) {
         self.points.clear();
         self.points.push(Vec2::ZERO);

@@ -27,6 +27,17 @@ pub fn paint(size: UVec2, color: impl Fn(UVec2) -> Color) -> Image {
     )
 }
 
+/// The normal map of a surface with a height for each pixel, in pixels. It wraps round at its edges.
+pub fn emboss(size: UVec2, height: impl Fn(UVec2) -> f32) -> Image {
+    paint(size, |pixel| {
+        let at = |x: i32, y: i32| {
+            height((pixel.as_ivec2() + ivec2(x, y)).rem_euclid(size.as_ivec2()).as_uvec2())
+        };
+        let normal = vec3(at(-1, 0) - at(1, 0), at(0, 1) - at(0, -1), 2.0).normalize();
+        Srgba::from_vec3(normal / 2.0 + 0.5).into()
+    })
+}
+
 /// From zero to one, and always the same for the same point.
 pub fn noise(point: UVec2) -> f32 {
     fastrand::Rng::with_seed(u64::from(point.x) << 32 | u64::from(point.y)).f32()

@@ -22,6 +22,10 @@ impl Explored {
         has_cell(&self.layers, unit, point) || self.footprints.contains(&key(point))
     }
 
+    pub(super) fn layer(&self, level: i8) -> Option<&Layer> {
+        self.layers.iter().find(|(it, _)| *it == level).map(|(_, layer)| layer)
+    }
+
     pub(super) fn blocks(&self) -> usize {
         self.layers.iter().map(|(_, layer)| layer.len()).sum()
     }

@@ -37,9 +37,13 @@ impl Layer {
 
     #[inline]
     pub(super) fn has(&self, cell: IVec2) -> bool {
-        let within = cell & (BLOCK - 1);
-        self.rows(cell >> BLOCK.ilog2())
-            .is_some_and(|rows| rows[within.y as usize] >> within.x & 1 == 1)
+        self.word(cell) >> (cell.x & (BLOCK - 1)) & 1 == 1
+    }
+
+    /// The row of a block that a cell is in.
+    #[inline]
+    pub(super) fn word(&self, cell: IVec2) -> u64 {
+        self.rows(cell >> BLOCK.ilog2()).map_or(0, |rows| rows[(cell.y & (BLOCK - 1)) as usize])
     }
 
     /// Adds to a block the cells of some rows, from row `first` up.

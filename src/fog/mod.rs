@@ -6,6 +6,7 @@
 mod explored;
 mod lattice;
 mod layer;
+mod lit;
 mod memory;
 mod reveal;
 #[cfg(feature = "serde")]
@@ -16,13 +17,15 @@ mod version_1;
 use bevy::{ecs::entity::EntityHashSet, ecs::system::SystemParam, prelude::*};
 use smallvec::SmallVec;
 
-pub use self::memory::FogMemory;
+use self::lit::{Dark, Needs};
 #[cfg(feature = "render")]
 pub(crate) use self::{
     lattice::Lattice,
     layer::{BLOCK, Layer},
 };
+pub use self::{lit::FogNeedsLight, memory::FogMemory};
 use crate::{
+    light::{Darkvision, HasLightPlugin, Lights, NeedsLight},
     occluder::Registry,
     schedule::Stage,
     sight::{Lookup, SharedSight, SightTeam, Teams},
@@ -32,6 +35,7 @@ use crate::{
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<FogViewer>()
+        .register_type::<FogNeedsLight>()
         .init_resource::<HasFogPlugin>()
         .init_resource::<FogMemory>()
         .init_resource::<FogViewers>()
@@ -53,10 +57,11 @@ pub(crate) struct HasFogPlugin;
 /// # }
 /// ```
 ///
-/// Its soft edges lie inside what it sees, so they never bleed through a wall.
+/// Its soft edges lie inside what it sees, so they never bleed through a wall. The faces of the walls that it
+/// has seen are drawn too. To choose how far in, and have gameplay know it, add a [`WallDepth`](crate::WallDepth).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Viewer, FogTeam)]
+#[require(Viewer, FogRole)]
 #[type_path = "bevy_visibility_2d::fog"]
 pub struct FogViewer {
     /// The share of its range over which the fog closes in. A tenth by default.
@@ -76,9 +81,12 @@ impl Default for FogViewer {
     }
 }
 
-/// The team of a fog viewer, as of the last run.
+/// A fog viewer as of the last run.
 #[derive(Component, Clone, Copy, Default, PartialEq)]
-pub(crate) struct FogTeam(pub SightTeam);
+pub(crate) struct FogRole {
+    pub team: SightTeam,
+    pub needs: Option<Needs>,
+}
 
 /// What a team knows of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
@@ -102,7 +110,8 @@ pub struct FogOfWar<'w, 's> {
     memory: Res<'w, FogMemory>,
     lookup: Res<'w, FogViewers>,
     registry: Res<'w, Registry>,
-    viewers: Query<'w, 's, LitRegion, With<FogViewer>>,
+    viewers: Query<'w, 's, (LitRegion, &'static FogRole), With<FogViewer>>,
+    lights: Lights<'w, 's>,
 }
 
 impl FogOfWar<'_, '_> {
@@ -113,7 +122,13 @@ impl FogOfWar<'_, '_> {
 
     /// As [`state_at`](Self::state_at), in another space.
     pub fn state_in(&self, space: SightSpace, team: SightTeam, point: Vec2) -> FogState {
-        let sees = |viewer, _| self.viewers.get(viewer).is_ok_and(|lit| lit.contains(point));
+        let sees = |viewer, _| {
+            self.viewers.get(viewer).is_ok_and(|(lit, role)| {
+                let level = || self.lights.color_in(space, point);
+                lit.contains(point)
+                    && role.needs.is_none_or(|it| it.are_met(lit.seen.eye(), point, level))
+            })
+        };
         if self.lookup.0.any((space, team), Rect { min: point, max: point }, sees) {
             FogState::Seen
         } else if self.memory.is_explored_in(space, team, point) {
@@ -135,17 +150,14 @@ impl FogOfWar<'_, '_> {
         middles(area, size).map(move |point| self.state_in(space, team, point))
     }
 
-    /// The same for each cell of an [`OccluderGrid`](crate::OccluderGrid) or a square tile map, in its own
-    /// space. Any other entity has no cells.
+    /// The same for each cell of an [`OccluderGrid`](crate::OccluderGrid) or a tile map, in its own space.
+    /// Any other entity has no cells.
     pub fn states_in_grid(&self, team: SightTeam, grid: Entity) -> impl Iterator<Item = FogState> {
         let placed =
-            self.registry.get(grid).and_then(|record| Some((record.space, record.cells()?)));
-        placed.into_iter().flat_map(move |(space, (cells, to_world))| {
-            let middles =
-                middles(Rect::from_corners(Vec2::ZERO, cells.size().as_vec2()), cells.size());
-            middles.map(move |it| {
-                self.state_in(space, team, to_world.transform_point2(it.as_dvec2()).as_vec2())
-            })
+            self.registry.get(grid).and_then(|record| Some((record.space, record.mosaic()?)));
+        placed.into_iter().flat_map(move |(space, mosaic)| {
+            cells_of(mosaic.cells.size())
+                .map(move |cell| self.state_in(space, team, mosaic.center(cell)))
         })
     }
 }
@@ -153,8 +165,11 @@ impl FogOfWar<'_, '_> {
 /// The middle of each cell of a box, row by row from the lowest.
 fn middles(area: Rect, size: UVec2) -> impl Iterator<Item = Vec2> {
     let pitch = area.size() / size.as_vec2();
-    let cells = (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)));
-    cells.map(move |cell| area.min + (cell.as_vec2() + 0.5) * pitch)
+    cells_of(size).map(move |cell| area.min + (cell.as_vec2() + 0.5) * pitch)
+}
+
+fn cells_of(size: UVec2) -> impl Iterator<Item = UVec2> {
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)))
 }
 
 /// The fog viewers whose sight each team has, by the boxes that they see.
@@ -163,7 +178,9 @@ struct FogViewers(Lookup<Entity, TeamInSpace>);
 
 fn remember(
     mut memory: ResMut<FogMemory>,
-    mut viewers: Query<(Entity, Ref<FogViewer>, &mut FogTeam, LitRegion)>,
+    mut viewers: Query<(Entity, Ref<FogViewer>, &mut FogRole, LitRegion)>,
+    needs: Query<(&NeedsLight, Option<&Darkvision>), With<FogNeedsLight>>,
+    (lights, light_plugin): (Lights, Option<Res<HasLightPlugin>>),
     (teams, shared, named): (Teams, Res<SharedSight>, Res<NamedSpaces>),
     mut lookup: ResMut<FogViewers>,
     mut warned: Local<EntityHashSet>,
@@ -176,17 +193,21 @@ fn remember(
     }
     warned.retain(|viewer| viewers.contains(*viewer));
     lookup.0.clear();
-    for (entity, viewer, mut team, lit) in &mut viewers {
-        let has_changed_sides =
-            team.set_if_neq(FogTeam(teams.of(entity).unwrap_or_default())) || shared.is_changed();
-        let audience: SmallVec<[_; 4]> = shared.audience(team.0).collect();
+    for (entity, viewer, mut role, lit) in &mut viewers {
+        let needs = needs.get(entity).ok().filter(|_| light_plugin.is_some()).map(Needs::from);
+        let now = FogRole { team: teams.of(entity).unwrap_or_default(), needs };
+        let has_new_role = role.set_if_neq(now) || shared.is_changed();
+        let audience: SmallVec<[_; 4]> = shared.audience(role.team).collect();
         let (space, reach) = (lit.seen.space(), lit.reach());
         audience.iter().for_each(|team| lookup.0.add((space, *team), reach, entity));
 
-        let is_due = is_new || viewer.is_added() || has_changed_sides || lit.is_changed();
+        let dark = needs.map(|needs| Dark::new(needs, &lights, &lit));
+        let has_new_light = dark.as_ref().is_some_and(Dark::is_changed);
+        let is_due =
+            is_new || viewer.is_added() || has_new_role || lit.is_changed() || has_new_light;
         if is_due
             && !lit.seen.is_held()
-            && !memory.reveal_to(&audience, lit.region())
+            && !memory.reveal_to(&audience, lit.region(), dark.as_ref())
             && warned.insert(entity)
         {
             warn!(

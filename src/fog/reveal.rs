@@ -8,6 +8,7 @@ use bevy::{
 use super::{
     FogMemory,
     lattice::{Lattice, Ring, automatic_rings, chosen_ring},
+    lit::Dark,
     memory::Resolution,
 };
 use crate::{
@@ -30,10 +31,15 @@ impl FogMemory {
     /// Explores a region, such as one from [`LineOfSight::region`](crate::LineOfSight::region), in
     /// the space that it was swept in. Returns false if some of it was past the limits, and so was left out.
     pub fn reveal_region(&mut self, team: SightTeam, region: &Region<Entity>) -> bool {
-        self.reveal_to(&[team], region)
+        self.reveal_to(&[team], region, None)
     }
 
-    pub(super) fn reveal_to(&mut self, teams: &[SightTeam], region: &Region<Entity>) -> bool {
+    pub(super) fn reveal_to(
+        &mut self,
+        teams: &[SightTeam],
+        region: &Region<Entity>,
+        dark: Option<&Dark>,
+    ) -> bool {
         let (space, eye, unit) = (region.filter().space(), region.eye(), self.unit());
         let rings = match self.resolution {
             _ if region.is_empty() => return true,
@@ -43,7 +49,7 @@ impl FogMemory {
         };
         let mut is_whole = true;
         for ring in &rings {
-            is_whole &= self.reveal_ring(teams, region, *ring);
+            is_whole &= self.reveal_ring(teams, (region, dark), *ring);
         }
         let (mut lattice, reach) = rings[0];
         if self.cell_size().is_some() {
@@ -61,7 +67,7 @@ impl FogMemory {
             // No lattice is fine enough for the tip of a field of view.
             let is_surrounded = region.neighbours().all(|(previous, _)| previous.is_some());
             if look < MAX_CLOSER_LOOKS && is_surrounded && lattice.cell_at(eye).is_some() {
-                self.reveal_ring(teams, region, (lattice, CLOSER_REACH * lattice.pitch));
+                self.reveal_ring(teams, (region, dark), (lattice, CLOSER_REACH * lattice.pitch));
             } else {
                 teams.iter().for_each(|team| {
                     self.teams.entry((space, *team)).or_default().add_footprint(unit, eye)
@@ -74,7 +80,7 @@ impl FogMemory {
     fn reveal_ring(
         &mut self,
         teams: &[SightTeam],
-        region: &Region<Entity>,
+        (region, dark): (&Region<Entity>, Option<&Dark>),
         (lattice, reach): Ring,
     ) -> bool {
         let (Rect { min, max }, eye) = (region.bounds(), region.eye().as_dvec2());
@@ -86,6 +92,17 @@ impl FogMemory {
         let mut fits = lattice.cell_at(region.eye()).is_some();
         if fits {
             raster.scan(region, to_cells, cells, precision);
+        }
+        if let Some(dark) = dark.filter(|_| fits) {
+            let layer = |team: &SightTeam| {
+                self.teams.get(&(region.filter().space(), *team))?.layer(lattice.level)
+            };
+            let layers: Vec<_> = teams.iter().map(layer).collect();
+            raster.retain(|first, cells| {
+                let known =
+                    layers.iter().fold(u64::MAX, |all, it| all & it.map_or(0, |it| it.word(first)));
+                dark.bright_cells(lattice, first, cells & !known)
+            });
         }
         for team in teams {
             fits &= self.has_room(raster.window());

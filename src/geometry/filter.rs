@@ -13,11 +13,21 @@ pub struct Filter<'a, O> {
     ignored: [&'a [O]; MAX_LISTS],
     /// Which index the plugin asks, of the one that it has for each space. An index takes no notice.
     pub(crate) space: u32,
+    /// Of the eye, and of what it looks at.
+    heights: [f32; 2],
+    /// The lowest top that the whole line passes below.
+    pub(crate) least_top: f32,
 }
 
 impl<O> Default for Filter<'_, O> {
     fn default() -> Self {
-        Self { layers: u32::MAX, ignored: [&[]; MAX_LISTS], space: 0 }
+        Self {
+            layers: u32::MAX,
+            ignored: [&[]; MAX_LISTS],
+            space: 0,
+            heights: [0.0; 2],
+            least_top: f32::MIN_POSITIVE,
+        }
     }
 }
 
@@ -39,6 +49,21 @@ impl<'a, O: Owner> Filter<'a, O> {
         self
     }
 
+    /// Sets the heights of the eye and of what it looks at, which are both zero by default. A wall with a
+    /// [top](super::Surface::top) blocks a line only where that passes below it. A height that is
+    /// negative or not finite counts as zero.
+    pub fn with_heights(self, eye: f32, target: f32) -> Self {
+        let heights @ [eye, target] =
+            [eye, target].map(|it| if it.is_finite() && it > 0.0 { it } else { 0.0 });
+        let least_top = if eye == target { eye.next_up() } else { eye.max(target) };
+        Self { heights, least_top: least_top.max(f32::MIN_POSITIVE), ..self }
+    }
+
+    /// The heights of the eye and of what it looks at.
+    pub fn heights(&self) -> [f32; 2] {
+        self.heights
+    }
+
     /// The bit mask of the layers that block.
     pub fn layers(&self) -> u32 {
         self.layers
@@ -51,7 +76,8 @@ impl<'a, O: Owner> Filter<'a, O> {
 
     /// The same, but ignoring these owners and no others.
     pub(crate) fn ignoring_only<'b>(&self, owners: &'b [O]) -> Filter<'b, O> {
-        Filter { layers: self.layers, space: self.space, ..Filter::default() }.with_ignored(owners)
+        let Self { layers, space, heights, least_top, ignored: _ } = *self;
+        Filter { layers, space, heights, least_top, ..Filter::default() }.with_ignored(owners)
     }
 
     /// Whether the walls of an owner block, if they are on these layers.

@@ -26,7 +26,9 @@ mod intersect;
 mod line;
 mod linear;
 mod outline;
+mod partial;
 mod penetration;
+mod penumbra;
 mod plane;
 mod raster;
 mod region;
@@ -62,16 +64,23 @@ pub use self::{
     outline::Outline,
     plane::MAX_COORDINATE,
     region::{Cone, ConeEnd, Region},
-    surface::{Blocks, Fill, Owner, Surface},
+    surface::{Blocks, Fill, Medium, Owner, Surface},
     sweep::Sweeper,
     view::{View, ViewFault},
 };
 pub(crate) use self::{
     bvh::Boxes,
     grid::Grid,
+    partial::{PartialWall, Partials},
     penetration::Penetrator,
+    penumbra::Sun,
     plane::{box_round, boxes_meet, corners_of, is_usable, key},
-    raster::{Precision, Raster, WORD},
+    raster::{Precision, Raster, WORD, bits_of},
     region::Screens,
     sweep::Route,
+};
+#[cfg(feature = "render")]
+pub(crate) use self::{
+    plane::within_circle,
+    region::{SECTOR_SIDES, SECTORS, sectors_along},
 };

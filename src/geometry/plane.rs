@@ -91,3 +91,32 @@ pub(crate) fn within_circle(a: DVec2, b: DVec2, radius: f64) -> [f64; 2] {
         ((radius * radius - (a + way * nearest).length_squared()) / length_squared).max(0.0).sqrt();
     [nearest - half_chord, nearest + half_chord].map(|share| share.clamp(0.0, 1.0))
 }
+
+/// The shares of the way along a segment between which it is to the left of all of some lines.
+#[inline]
+pub(crate) fn within_convex(
+    ends: [DVec2; 2],
+    lines: impl IntoIterator<Item = [DVec2; 2]>,
+) -> Option<[f64; 2]> {
+    let (mut start, mut stop) = (0.0f64, 1.0f64);
+    for [from, to] in lines {
+        match ends.map(|end| (to - from).perp_dot(end - from)) {
+            [..0.0, ..0.0] => return None,
+            [a @ ..0.0, b] => start = start.max(a / (a - b)),
+            [a, b @ ..0.0] => stop = stop.min(a / (a - b)),
+            _ => {}
+        }
+    }
+    (start < stop).then_some([start, stop])
+}
+
+/// What is left of the stretch from zero to `length` once some others are taken out. It sorts those.
+pub(crate) fn gaps_between(taken: &mut [[f64; 2]], length: f64) -> impl Iterator<Item = [f64; 2]> {
+    taken.sort_unstable_by(|first, second| first[0].total_cmp(&second[0]));
+    let mut reached = 0.0;
+    taken.iter().copied().chain([[length; 2]]).filter_map(move |[start, stop]| {
+        let from = reached;
+        reached = stop.max(reached);
+        (from < start.min(length)).then_some([from, start.min(length)])
+    })
+}

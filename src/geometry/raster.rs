@@ -10,7 +10,7 @@
 
 use bevy::math::{DAffine2, DVec2, IRect, IVec2, ivec2};
 
-use super::{ConeEnd, Owner, Region};
+use super::{ConeEnd, Owner, Region, partial::Patch};
 
 /// The cells in a word, which run along x from its lowest bit.
 pub(crate) const WORD: i32 = u64::BITS as i32;
@@ -33,6 +33,8 @@ pub(crate) struct Raster {
     margin: f64,
     /// Each column of words in turn, from its lowest row up.
     words: Vec<Cells>,
+    /// The same for the cones, while the shadows in them are scanned.
+    spare: Vec<Cells>,
 }
 
 /// A bit for each cell of a word.
@@ -100,6 +102,30 @@ impl Raster {
             self.add_edge(last, first);
         }
         self.fill();
+        if region.has_shadows() {
+            self.add_shadows(region, |offset| eye + to_cells.matrix2 * offset);
+        }
+    }
+
+    /// Marks each cell that a shadow reaches as on the edge, though it may be wholly hidden.
+    fn add_shadows<O: Owner>(&mut self, region: &Region<O>, place: impl Fn(DVec2) -> DVec2) {
+        self.spare.clone_from(&self.words);
+        self.words.fill(Cells::default());
+        for [a, b] in region.shadows().flat_map(Patch::sides) {
+            self.add_edge(place(a), place(b));
+        }
+        self.fill();
+        for (word, cones) in self.words.iter_mut().zip(&self.spare) {
+            *word = Cells { edge: cones.edge | cones.inside & (word.inside | word.edge), ..*cones };
+        }
+    }
+
+    /// Keeps only the wholly seen cells that `keep` returns, given those of a word and its first cell.
+    pub fn retain(&mut self, mut keep: impl FnMut(IVec2, u64) -> u64) {
+        for (at, word) in (0..).zip(&mut self.words).filter(|(_, it)| it.inside & !it.edge != 0) {
+            let first = self.min + ivec2(at / self.size.y * WORD, at % self.size.y);
+            word.inside = keep(first, word.inside & !word.edge);
+        }
     }
 
     /// The cells that it holds, leaving out `max`.
@@ -183,4 +209,11 @@ fn nearest(value: f64, most: i32) -> i32 {
     let value = if value < most.into() { value } else { most.into() };
     // Adding a number whose ulp is one leaves the whole part in the low bits, which is faster than a cast.
     (value + f64::EPSILON.recip()).to_bits() as i32
+}
+
+/// The places of the bits that are set in a word, from the lowest.
+#[inline]
+pub(crate) fn bits_of(word: u64) -> impl Iterator<Item = u32> {
+    let words = core::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
+    words.take_while(|word| *word != 0).map(u64::trailing_zeros)
 }

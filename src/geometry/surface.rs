@@ -1,6 +1,6 @@
 //! What the walls of one shape share: whose they are, and whom they block.
 
-use bevy::reflect::Reflect;
+use bevy::{math::Vec3, reflect::Reflect};
 
 /// Which side of an [`Outline`](super::Outline) is solid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -46,6 +46,20 @@ pub enum Blocks {
     Right,
 }
 
+/// What a shape is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Medium {
+    /// It stops sight.
+    #[default]
+    Opaque,
+    /// It lets through this share of red, green and blue, each from zero to one.
+    Glass(Vec3),
+    /// Sight goes this far through the filled shape, which must be above zero.
+    Smoke(f32),
+    /// Sight passes the first such wall that it meets, and stops at the second.
+    Terrain,
+}
+
 /// All that the index needs to know of a shape, apart from its [`Outline`](super::Outline).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Surface<O> {
@@ -58,11 +72,21 @@ pub struct Surface<O> {
     /// The largest number that went into placing the shape, such as a far parent's translation.
     /// The slack follows this or the largest coordinate, whichever is greater.
     pub magnitude: f32,
+    /// How high the walls are. They do nothing to a line that passes at or above this.
+    pub top: f32,
+    /// What they do to a line that passes below it.
+    pub medium: Medium,
 }
 
 impl<O> Surface<O> {
-    /// Two-sided walls on every layer.
+    /// Opaque, two-sided walls of endless height, on every layer.
     pub fn new(owner: O) -> Self {
-        Self { owner, layers: u32::MAX, blocks: Blocks::Both, magnitude: 0.0 }
+        let (blocks, top, medium) = (Blocks::Both, f32::INFINITY, Medium::Opaque);
+        Self { owner, layers: u32::MAX, blocks, magnitude: 0.0, top, medium }
+    }
+
+    /// Whether there is any eye for which the walls only partly block.
+    pub(crate) fn may_be_partial(&self) -> bool {
+        self.top < f32::INFINITY || self.medium != Medium::Opaque
     }
 }

@@ -1,13 +1,54 @@
 //! How much light falls on a point, and on a target.
 
+use core::borrow::Borrow;
+
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{Ambients, SightLight};
+use super::{Shining, ShiningItem, Skies};
 use crate::{
-    sight::{Silhouettes, light_on},
+    geometry::boxes_meet,
+    occluder::Walls,
+    sight::{Silhouettes, Spot, light_on},
     space::SightSpace,
-    viewer::{LitRegion, VisibleRegion},
 };
+
+/// Every light, as of the last run.
+#[derive(SystemParam)]
+pub(crate) struct Lights<'w, 's> {
+    pub lamps: Query<'w, 's, Shining>,
+    pub skies: Res<'w, Skies>,
+    pub walls: Res<'w, Walls>,
+}
+
+impl Lights<'_, '_> {
+    /// The lights of a space that are on, and whose ranges reach into a box.
+    pub fn near(&self, space: SightSpace, area: Rect) -> impl Iterator<Item = ShiningItem<'_, '_>> {
+        self.lamps.iter().filter(move |it| {
+            boxes_meet(it.lit.seen.view().reach(), area)
+                && it.lit.seen.space() == space
+                && it.is_on()
+        })
+    }
+
+    pub fn color_in(&self, space: SightSpace, point: Vec2) -> LinearRgba {
+        self.color_from(self.near(space, Rect { min: point, max: point }), space, point)
+    }
+
+    /// The light at a point from the sky and from some lamps.
+    pub fn color_from<'a>(
+        &self,
+        lamps: impl IntoIterator<Item = impl Borrow<ShiningItem<'a, 'a>>>,
+        space: SightSpace,
+        point: Vec2,
+    ) -> LinearRgba {
+        let (index, sky, spot) =
+            (&self.walls.of(space).index, self.skies.of(space), Spot::on_ground(point));
+        let falling: Vec3 = lamps.into_iter().map(|lamp| lamp.borrow().on(spot, index)).sum();
+        LinearRgba::from_vec3(
+            (falling + sky.sunlight_on(spot, index) + sky.ambient).max(Vec3::ZERO),
+        )
+    }
+}
 
 /// Tells how much light falls on a point, as of the plugin's last run.
 ///
@@ -22,30 +63,23 @@ use crate::{
 /// ```
 ///
 /// The answer does not depend on any camera. A pixel shows this light plus its camera's ambient
-/// light, except in the soft edge of a shadow, where it is darker.
+/// light. Render layers and normal maps change only the picture.
 #[derive(SystemParam)]
 pub struct Lighting<'w, 's> {
-    lights: Query<'w, 's, (&'static SightLight, LitRegion)>,
-    regions: Query<'w, 's, (Entity, &'static SightLight, &'static VisibleRegion)>,
-    ambients: Ambients<'w, 's>,
+    lights: Lights<'w, 's>,
     silhouettes: Silhouettes<'w, 's>,
 }
 
 impl Lighting<'_, '_> {
-    /// The sum of all the lights at a point in world space, [ambient](crate::SightAmbient) ones too.
+    /// The sum of all the lights at a point in world space, the [sun](crate::Sunlight) and the
+    /// [ambient](crate::SightAmbient) too.
     pub fn color_at(&self, point: Vec2) -> LinearRgba {
         self.color_in(default(), point)
     }
 
     /// As [`color_at`](Self::color_at), from the lights of another space.
     pub fn color_in(&self, space: SightSpace, point: Vec2) -> LinearRgba {
-        let falling = self.lights.iter().filter_map(|(light, lit)| {
-            let view = lit.seen.view();
-            let is_lit =
-                view.reach().contains(point) && lit.seen.space() == space && lit.contains(point);
-            is_lit.then(|| light.unshadowed(view, point))
-        });
-        LinearRgba::from_vec3(falling.sum::<Vec3>() + self.ambients.in_space(space))
+        self.lights.color_in(space, point)
     }
 
     /// The luminance of [`color_at`](Self::color_at): one for full white.
@@ -61,11 +95,14 @@ impl Lighting<'_, '_> {
     /// The light on an entity, which its own body does not shade.
     ///
     /// Each light that sees any part of a [`SightTarget`](crate::SightTarget) counts, as strongly as it is
-    /// at the target's position. So a lit shoulder gives it away. Any other entity is a point.
+    /// at the target's position. So a lit shoulder gives it away. The sun, and a soft light
+    /// that sees none of it, count as they do at that position. Any other entity is a point.
     pub fn color_on(&self, entity: Entity) -> LinearRgba {
         LinearRgba::from_vec3(self.silhouettes.measure(entity, |silhouette, space, index, look| {
-            let lights = self.regions.iter().filter(|(.., region)| region.space() == space);
-            light_on(silhouette, lights, index, look) + self.ambients.in_space(space)
+            let sky = self.lights.skies.of(space);
+            let falling =
+                light_on(silhouette, (self.lights.near(space, silhouette.area), sky), index, look);
+            (falling + sky.ambient).max(Vec3::ZERO)
         }))
     }
 

@@ -1,29 +1,73 @@
 //! Lights, and how much of their light falls on a point.
 
-mod ambient;
+mod hidden;
+mod lamp;
 mod level;
 mod mistakes;
+mod sky;
+#[cfg(feature = "render")]
+mod texture;
 
-use bevy::prelude::*;
+use bevy::{ecs::schedule::ScheduleConfigs, ecs::system::ScheduleSystem, prelude::*};
 
-pub(crate) use self::ambient::Ambients;
+#[cfg(feature = "render")]
+pub use self::texture::LightTexture;
+pub(crate) use self::{
+    lamp::{Lamp, Shining, ShiningItem},
+    level::Lights,
+    sky::{Skies, Sky},
+};
 pub use self::{
-    ambient::SightAmbient,
     level::{Darkvision, Lighting, NeedsLight},
+    sky::{SightAmbient, Sunlight},
 };
 use crate::{
-    geometry::View,
     schedule::Stage,
-    viewer::{Fade, Viewer},
+    viewer::{Fade, SweepViewers, Viewer},
 };
+
+/// The part that every app has, since targets and fog ask about light.
+pub(crate) fn base_plugin(app: &mut App) {
+    app.init_resource::<Skies>()
+        .add_observer(lamp::put_out)
+        .add_systems(Stage::Sweep, update_lights().after(SweepViewers));
+    #[cfg(feature = "render")]
+    app.init_resource::<texture::Copies>().add_systems(
+        First,
+        texture::drop_edited
+            .after(bevy::ecs::message::MessageUpdateSystems)
+            .run_if(resource_exists::<Messages<AssetEvent<Image>>>)
+            .ambiguous_with_all(),
+    );
+}
+
+/// The systems that take in the game's settings of each light.
+pub(crate) fn update_lights() -> ScheduleConfigs<ScheduleSystem> {
+    (
+        lamp::update_lamps,
+        #[cfg(feature = "render")]
+        texture::update_slides,
+        sky::update_skies,
+    )
+        .chain()
+}
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<SightLight>()
         .register_type::<NeedsLight>()
         .register_type::<Darkvision>()
         .register_type::<SightAmbient>()
+        .register_type::<Sunlight>()
         .init_resource::<HasLightPlugin>()
         .add_systems(Stage::Detect, mistakes::warn_of_lights.ambiguous_with_all());
+    #[cfg(feature = "render")]
+    app.register_type::<LightTexture>();
+}
+
+/// Linear red, green and blue. A channel that is negative or not finite becomes zero.
+fn power(color: Color, intensity: f32) -> Vec3 {
+    (color.to_linear().to_vec3().max(Vec3::ZERO) * intensity)
+        .map(|it| if it.is_finite() { it } else { 0.0 })
 }
 
 #[derive(Resource, Default)]
@@ -44,27 +88,30 @@ pub(crate) struct HasLightPlugin;
 /// # }
 /// ```
 ///
-/// Its strength at distance `d` is `intensity × (1 − d / range)^falloff`. Like a wall, a light
-/// takes no notice of `Visibility`; to put it out, set its intensity to zero. Without a `Viewer` of
+/// Its strength at distance `d` is `intensity × (1 − d / range)^falloff`. Without a `Viewer` of
 /// your own, it has a range of 300.
+///
+/// As with Bevy's own lights, one whose `Visibility` hides it is out, and one that has `RenderLayers` shows
+/// only to the cameras on those. `HideWhenUnseen` does not put it out.
 ///
 /// A light spots no targets, unless it is also a [`Spotter`](crate::Spotter).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Viewer = Viewer::default().with_range(300.0))]
+#[require(Viewer = Viewer::default().with_range(300.0), Lamp)]
 #[type_path = "bevy_visibility_2d::light"]
 pub struct SightLight {
     /// White by default. Its alpha is not used.
     pub color: Color,
-    /// At one, the default, a white light shows what is right beside it in its own colours.
+    /// At one, the default, a white light shows what is right beside it in its own colours. Below
+    /// zero it darkens, by taking that much from the other lights.
     pub intensity: f32,
     /// The exponent of the fade with distance. Zero does not fade within the range, one fades
     /// linearly, and two is the default.
     pub falloff: f32,
     /// The angle, in radians, over which each side of a spot light fades. Zero by default.
     pub edge_fade: f32,
-    /// The size of the source, zero by default. Above that, shadows soften with distance from the
-    /// corner that casts them. That only ever darkens what is lit.
+    /// The radius of the source, zero by default. Above that, each point gets the share of that disc which it
+    /// sees. The disc shrinks so as not to reach through a wall.
     pub source_radius: f32,
 }
 
@@ -107,18 +154,11 @@ impl SightLight {
         Self { source_radius, ..self }
     }
 
-    /// Its linear red, green and blue at the source. A negative or non-finite channel becomes zero.
-    pub(crate) fn power(&self) -> Vec3 {
-        (self.color.to_linear().to_vec3() * self.intensity)
-            .map(|part| if part.is_finite() { part.max(0.0) } else { 0.0 })
+    fn power(&self) -> Vec3 {
+        power(self.color, self.intensity)
     }
 
     pub(crate) fn fade(&self) -> Fade {
         Fade { span: 1.0, power: self.falloff, edge: self.edge_fade }
-    }
-
-    /// What it would cast on a point with nothing in the way.
-    pub(crate) fn unshadowed(&self, view: &View, point: Vec2) -> Vec3 {
-        self.power() * self.fade().at(view, point)
     }
 }

@@ -11,7 +11,9 @@ use bevy::{
 };
 
 use super::{
-    components::{Occluder, OccluderLayers, OccluderOffset, OneWay, SolidOccluder},
+    components::{
+        Occluder, OccluderLayers, OccluderOffset, OneWay, SightHeight, SolidOccluder, Translucent,
+    },
     rank::Source,
     registry::Registry,
 };
@@ -34,6 +36,8 @@ pub(super) fn plugin(app: &mut App) {
     watch::<OneWay>(app);
     watch::<OccluderOffset>(app);
     watch::<SolidOccluder>(app);
+    watch::<SightHeight>(app);
+    watch::<Translucent>(app);
 }
 
 /// Makes `source` a candidate for the occluders that have the component `C`.

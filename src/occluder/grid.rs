@@ -34,6 +34,11 @@ pub struct OccluderGrid {
 }
 
 impl OccluderGrid {
+    #[cfg(feature = "bevy_ecs_tilemap")]
+    pub(crate) fn cells(&self) -> Option<&Grid> {
+        self.cells.as_ref()
+    }
+
     /// A grid of `size` empty cells, each of `cell_size` local units.
     pub fn new(size: UVec2, cell_size: Vec2) -> Self {
         Self { cells: Grid::new(size), cell_size }

@@ -8,7 +8,9 @@
 mod choose;
 mod components;
 mod grid;
+mod heights;
 mod magnitude;
+mod mosaic;
 mod place;
 mod rank;
 mod registry;
@@ -24,7 +26,9 @@ use bevy::prelude::*;
 pub(crate) use self::shape::unit_arc;
 use self::source::ReadSources;
 pub use self::{
-    components::{Occluder, OccluderLayers, OccluderOffset, OneWay, SolidOccluder},
+    components::{
+        Occluder, OccluderLayers, OccluderOffset, OneWay, SightHeight, SolidOccluder, Translucent,
+    },
     grid::{OccluderGrid, SolidTiles},
     rank::SourceRank,
     shape::OccluderShape,
@@ -33,6 +37,8 @@ pub use self::{
     writer::OccluderWriter,
 };
 pub(crate) use self::{
+    heights::Heights,
+    mosaic::Mosaic,
     registry::Registry,
     walls::{NextCheck, SpaceWalls, Walls},
 };
@@ -47,10 +53,13 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<SolidTiles>()
         .register_type::<OccluderOffset>()
         .register_type::<SolidOccluder>()
+        .register_type::<SightHeight>()
+        .register_type::<Translucent>()
         .register_type::<ShutGaps>()
         .init_resource::<ShutGaps>()
         .init_resource::<Registry>()
         .init_resource::<Walls>()
+        .init_resource::<Heights>()
         .add_plugins(choose::plugin)
         // Sources submit for different entities, so their order has no effect.
         .configure_sets(Stage::Gather, ReadSources.ambiguous_with(ReadSources))
@@ -65,7 +74,7 @@ pub(crate) fn plugin(app: &mut App) {
                     .chain()
                     .before(ReadSources)
                     .before(FindMovers),
-                (place::find_moved, place::place_walls)
+                (heights::note_heights, place::find_moved, place::place_walls)
                     .chain()
                     .after(ReadSources)
                     .after(FindMovers),

@@ -7,14 +7,16 @@ use bevy::{
 };
 
 use super::{
-    components::{Occluder, OccluderLayers, OccluderOffset, OneWay, SolidOccluder},
+    components::{
+        Occluder, OccluderLayers, OccluderOffset, OneWay, SightHeight, SolidOccluder, Translucent,
+    },
     magnitude::magnitude,
     registry::{Finish, Part, Placement, Placer, Record, Registry},
     walls::{ShutGaps, Walls, WallsEdit},
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
-    geometry::{Blocks, Fill, Outline, Surface, is_usable},
+    geometry::{Blocks, Fill, Medium, Outline, Surface, is_usable},
     hierarchy::{Hierarchy, Relatives},
     plane::SightPlane,
     space::{Movers, SightSpace, Spaces},
@@ -22,6 +24,7 @@ use crate::{
 
 const NOT_FINITE: &str = "has walls that are not finite or are past 1e36, which were dropped; check its points and its transform";
 const NOT_CLOSED: &str = "has a path that does not end where it began, so its `SolidOccluder` leaves it thin; close the path";
+const THIN_SMOKE: &str = "is smoke, but has thin walls, which hide nothing; give it a filled shape, or add `SolidOccluder`";
 
 /// Notes each occluder whose placement may have changed.
 pub(super) fn find_moved(
@@ -30,7 +33,13 @@ pub(super) fn find_moved(
     moved: Query<Entity, (With<Occluder>, Changed<GlobalTransform>)>,
     adjusted: Query<
         Entity,
-        Or<(Changed<OccluderLayers>, Changed<OneWay>, Changed<OccluderOffset>)>,
+        Or<(
+            Changed<OccluderLayers>,
+            Changed<OneWay>,
+            Changed<OccluderOffset>,
+            Changed<SightHeight>,
+            Changed<Translucent>,
+        )>,
     >,
     moved_in_parent: Query<
         (Entity, Ref<GlobalTransform>),
@@ -135,6 +144,8 @@ impl Record {
             self.warn(surface.owner, NOT_FINITE);
         } else if is_thin && finish.is_solid {
             self.warn(surface.owner, NOT_CLOSED);
+        } else if is_thin && matches!(surface.medium, Medium::Smoke(_)) {
+            self.warn(surface.owner, THIN_SMOKE);
         }
         count
     }
@@ -159,6 +170,8 @@ pub(super) struct Placements<'w, 's> {
             Option<&'static OneWay>,
             Option<&'static OccluderOffset>,
             Has<SolidOccluder>,
+            Option<&'static SightHeight>,
+            Option<&'static Translucent>,
         ),
     >,
     transforms: Query<'w, 's, &'static GlobalTransform>,
@@ -176,7 +189,8 @@ impl Placements<'_, '_> {
     }
 
     fn of(&self, entity: Entity, record: &Record) -> Placement {
-        let (layers, one_way, offset, is_solid) = self.settings.get(entity).unwrap_or_default();
+        let (layers, one_way, offset, is_solid, height, translucent) =
+            self.settings.get(entity).unwrap_or_default();
         let placer = if let Placer::Other(other) = record.placer { other } else { entity };
         let own =
             self.transforms.get(placer).map_or(Affine2::IDENTITY, |it| self.plane.flatten(it));
@@ -196,10 +210,16 @@ impl Placements<'_, '_> {
             Some(OneWay::SeeIn) => Blocks::Left,
         };
         let layers = layers.copied().unwrap_or_default().0;
+        let top = SightHeight::of(height).unwrap_or(f32::INFINITY);
+        let medium = translucent.and_then(|it| it.medium()).unwrap_or_default();
+        let surface = Surface { owner: entity, layers, blocks, magnitude, top, medium };
         Placement {
             transform,
-            surface: Surface { owner: entity, layers, blocks, magnitude },
-            finish: Finish { is_solid, is_oriented: blocks != Blocks::Both },
+            surface,
+            finish: Finish {
+                is_solid,
+                is_oriented: blocks != Blocks::Both || surface.may_be_partial(),
+            },
             is_partition: record.tiling().is_some(),
         }
     }

@@ -8,9 +8,9 @@ use bevy::{
 };
 use smallvec::SmallVec;
 
-use super::{rank::Source, tiling::Tiling};
+use super::{mosaic::Mosaic, rank::Source, tiling::Tiling};
 use crate::{
-    geometry::{Fill, Filter, Grid, Outline, ShapeId, Surface, WallIndex},
+    geometry::{Fill, Filter, Grid, Outline, ShapeId, Surface, WallIndex, corners_of},
     space::SightSpace,
 };
 
@@ -74,6 +74,9 @@ pub(super) enum Content {
     Parts,
     /// One for each chunk of a grid of rectangles.
     Grid(Box<Tiling>),
+    /// Those of a tile map whose cells are not rectangles.
+    #[cfg(feature = "bevy_ecs_tilemap")]
+    Mosaic(Box<Mosaic>),
     /// At most one, which stands in while the real ones are missing.
     Extent,
 }
@@ -118,6 +121,24 @@ impl Record {
         let Tiling { cells, origin, cell_size } = self.tiling()?;
         let to_local = Affine2::from_scale_angle_translation(*cell_size, 0.0, *origin);
         Some((cells, self.placement?.transform.as_daffine2() * to_local.as_daffine2()))
+    }
+
+    /// Its cells in world space, if it is any kind of grid.
+    pub fn mosaic(&self) -> Option<Mosaic> {
+        let transform = self.placement?.transform;
+        #[cfg(feature = "bevy_ecs_tilemap")]
+        if let Content::Mosaic(mosaic) = &self.content {
+            return Some(mosaic.transformed(transform));
+        }
+        let Tiling { cells, origin, cell_size } = self.tiling()?;
+        let to_center =
+            Affine2::from_scale_angle_translation(*cell_size, 0.0, origin + cell_size / 2.0);
+        let corners =
+            corners_of(Rect::from_center_size(Vec2::ZERO, cell_size.abs())).into_iter().collect();
+        Some(
+            Mosaic { cells: cells.clone(), to_center, stagger: Mat2::ZERO, corners }
+                .transformed(transform),
+        )
     }
 
     /// Whether it is a grid of rectangles with a solid cell at a point in world space.

@@ -192,6 +192,11 @@ impl Changes {
         self.last.any(area, |_, _| true)
     }
 
+    /// Whether there were any in the generation before.
+    pub fn were_any(&self) -> bool {
+        !self.last.list.is_empty()
+    }
+
     fn next_generation(&mut self) {
         core::mem::swap(&mut self.now, &mut self.last);
         self.now.clear();

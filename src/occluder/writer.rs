@@ -94,7 +94,7 @@ impl<C: Component> OccluderWriter<'_, '_, C> {
             _ if part >= MAX_PARTS => return registry.warn(entity, TOO_MANY_PARTS),
             Content::Grid(_) => return registry.warn(entity, PART_OF_GRID),
             Content::Extent => registry.keep_parts(entity, 0),
-            Content::Parts => {}
+            _ => {}
         }
         registry.set_part(entity, part, outline);
     }
@@ -159,6 +159,14 @@ impl<C: Component> OccluderWriter<'_, '_, C> {
     pub fn warn(&mut self, entity: Entity, explanation: &'static str) {
         if let Some(registry) = self.registry_for(entity) {
             registry.warn(entity, explanation);
+        }
+    }
+
+    /// Says which cells the parts of an occluder were traced from.
+    #[cfg(feature = "bevy_ecs_tilemap")]
+    pub(crate) fn set_mosaic(&mut self, entity: Entity, mosaic: super::Mosaic) {
+        if let Some(record) = self.registry_for(entity).and_then(|it| it.records.get_mut(&entity)) {
+            record.content = Content::Mosaic(Box::new(mosaic));
         }
     }
 

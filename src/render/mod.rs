@@ -16,7 +16,9 @@ use bevy::{
 pub use self::{
     cone_mesh::{ConeMesh, ConeMeshChild, NoConeMesh},
     gizmos::{SightGizmos, SightGizmosPlugin},
-    shading::{CameraFog, CameraLighting, VisionTexture},
+    shading::{
+        CameraFog, CameraLighting, FogTransition, LightPixels, NormalMap, ShinesOn, VisionTexture,
+    },
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},

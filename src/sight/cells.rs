@@ -5,11 +5,13 @@ use bevy::{
     prelude::*,
 };
 
-use crate::geometry::{Cone, Grid, Precision, Raster, Region, corners_of};
+use smallvec::SmallVec;
+
+use crate::geometry::{Cone, Fill, Grid, Precision, Raster, Region, bits_of, corners_of};
 
 /// Sight must reach this share of the way into a cell, or along its side. A shadow's edge that runs
 /// through a cell's corner then does not show the cell, however it was rounded.
-const MARGIN: f64 = 1.0 / 256.0;
+pub(super) const MARGIN: f64 = 1.0 / 256.0;
 
 /// When a floor cell counts as seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +22,21 @@ pub enum CellRule {
     /// When its centre is, as most roguelikes have it. Two who stand at the centres of their cells then see
     /// each other's or neither does, and a cell is seen just when a point target on it is.
     Center,
+}
+
+impl CellRule {
+    /// Whether a region sees a floor cell, whose corners are relative to its centre.
+    pub(super) fn sees(self, region: &Region<Entity>, center: Vec2, corners: &[Vec2]) -> bool {
+        let path = || {
+            corners
+                .iter()
+                .chain(corners.first())
+                .map(|it| center + it)
+                .collect::<SmallVec<[_; 7]>>()
+        };
+        region.contains(center)
+            || (self == Self::AnyPart && region.overlaps_paths(&default(), Fill::EvenOdd, [path()]))
+    }
 }
 
 /// A region over a grid.
@@ -64,15 +81,10 @@ impl CellView<'_> {
             for (first, words) in &columns {
                 let (word, first) = (words[row as usize], (first + IVec2::Y * row).as_uvec2());
                 let mut seen = word.inside | word.edge;
-                if rule == CellRule::Center {
-                    let mut edge = word.edge;
-                    while edge != 0 {
-                        let bit = edge.trailing_zeros();
-                        seen ^= u64::from(
-                            !self.region.contains(self.center((first + UVec2::X * bit).as_ivec2())),
-                        ) << bit;
-                        edge &= edge - 1;
-                    }
+                if rule == CellRule::Center || self.region.has_shadows() {
+                    let is_hidden =
+                        |bit: &u32| !self.sees((first + UVec2::X * bit).as_ivec2(), rule);
+                    bits_of(word.edge).filter(is_hidden).for_each(|bit| seen ^= 1 << bit);
                 }
                 seen &= !u64::MAX.checked_shl(size.x as u32 - first.x).unwrap_or(0);
                 // A whole run of cells at a time.
@@ -87,6 +99,13 @@ impl CellView<'_> {
         cells
     }
 
+    fn sees(&self, cell: IVec2, rule: CellRule) -> bool {
+        let corners = corners_of(Rect::new(-0.5, -0.5, 0.5, 0.5)).map(|corner| {
+            self.to_world.transform_vector2(corner.as_dvec2() * (1.0 - 2.0 * MARGIN)).as_vec2()
+        });
+        rule.sees(self.region, self.center(cell), &corners)
+    }
+
     fn center(&self, cell: IVec2) -> Vec2 {
         self.to_world.transform_point2(cell.as_dvec2() + 0.5).as_vec2()
     }
@@ -95,6 +114,12 @@ impl CellView<'_> {
     fn add_walls(&self, to_cells: DAffine2, raster: &mut Raster) {
         let eye = to_cells.transform_point2(self.region.eye().as_dvec2());
         let (window, face) = (raster.window(), |cone| Face::new(cone, eye, to_cells, self.owner));
+        let is_unshadowed = |cell: IVec2| {
+            let nearest = || {
+                self.to_world.matrix2 * (eye.clamp(cell.as_dvec2(), cell.as_dvec2() + 1.0) - eye)
+            };
+            !self.region.has_shadows() || !self.region.partials().passage(nearest()).is_hidden()
+        };
         let mut last = self.region.cones().last().and_then(face);
         for (previous, cone) in self.region.neighbours() {
             let before = core::mem::replace(&mut last, face(cone)).filter(|_| previous.is_some());
@@ -108,9 +133,9 @@ impl CellView<'_> {
                 (low as i32).max(window.min[along])..((high + 1.0) as i32).min(window.max[along])
             {
                 cell[along] = index;
-                if self.grid.is_solid(cell)
-                    || (owner != self.owner && (self.fills)(owner, self.center(cell)))
-                {
+                let is_filled = self.grid.is_solid(cell)
+                    || (owner != self.owner && (self.fills)(owner, self.center(cell)));
+                if is_filled && is_unshadowed(cell) {
                     raster.add_cell(cell);
                 }
             }
@@ -119,7 +144,10 @@ impl CellView<'_> {
             {
                 let turn = (before.ends[1] - before.ends[0]).perp_dot(ends[1] - ends[0]);
                 cell[along] = before.behind;
-                if turn * to_cells.matrix2.determinant() > 0.0 && self.grid.is_solid(cell) {
+                if turn * to_cells.matrix2.determinant() > 0.0
+                    && self.grid.is_solid(cell)
+                    && is_unshadowed(cell)
+                {
                     raster.add_cell(cell);
                 }
             }

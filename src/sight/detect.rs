@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
-    light::SightLight,
+    light::{Shining, Skies},
     occluder::Walls,
     viewer::VisibleRegion,
 };
@@ -23,7 +23,8 @@ use crate::{
 pub(super) struct Judge<'a, 'w, 's> {
     walls: &'a Walls,
     lamps: &'a Lamps,
-    lights: Query<'w, 's, (Entity, &'static SightLight, &'static VisibleRegion)>,
+    skies: &'a Skies,
+    lights: Query<'w, 's, Shining>,
     pub viewers: Query<'w, 's, (&'static VisibleRegion, &'static SeenTargets)>,
     pub teams: Query<'w, 's, &'static SeenByTeams>,
     /// Each thread's buffers.
@@ -61,27 +62,38 @@ impl Judge<'_, '_, '_> {
             self.lamps.all.for_each(mark.space, mark.area, |light, _| near.push(light));
             light_on(
                 &mark.silhouette,
-                self.lights.iter_many(near),
+                (self.lights.iter_many(near), self.skies.of(mark.space)),
                 &self.walls.of(mark.space).index,
                 look,
             )
         };
         eye.distance(mark.silhouette.origin) <= needs.darkvision
-            || LinearRgba::from_vec3(mark.light.get_or_init(falling) + needs.ambient).luminance()
+            || LinearRgba::from_vec3(
+                (mark.light.get_or_init(falling) + needs.ambient).max(Vec3::ZERO),
+            )
+            .luminance()
                 >= needs.level
     }
 }
 
 pub(super) fn find_sightings(
     (mut eyes, mut marks): (ResMut<Eyes>, ResMut<Marks>),
-    (walls, lamps): (Res<Walls>, Res<Lamps>),
-    lights: Query<(Entity, &'static SightLight, &'static VisibleRegion)>,
+    (walls, lamps, skies): (Res<Walls>, Res<Lamps>, Res<Skies>),
+    lights: Query<Shining>,
     viewers: Query<(&'static VisibleRegion, &'static SeenTargets)>,
     teams: Query<&'static SeenByTeams>,
     (mut pairs, mut witnesses): (Local<PairSearch>, Local<WitnessSearch>),
     (mut looks, mut tally): (Local<Parallel<SecondLook>>, ResMut<Tally>),
 ) {
-    let judge = Judge { walls: &walls, lamps: &lamps, lights, viewers, teams, looks: &looks };
+    let judge = Judge {
+        walls: &walls,
+        lamps: &lamps,
+        skies: &skies,
+        lights,
+        viewers,
+        teams,
+        looks: &looks,
+    };
     pairs.run(&judge, &mut eyes, &mut marks);
     witnesses.run(&judge, &eyes, &mut marks);
     let tested = looks.iter_mut().map(|look| f64::from(core::mem::take(&mut look.pairs)));

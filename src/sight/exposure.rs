@@ -45,7 +45,7 @@ impl Exposure<'_, '_> {
     ///
     /// The target's own body is not in the way, and a part that pokes through a wall counts neither way.
     /// A point is seen whole or not at all, and so is an entity that is no target. A thin outline is
-    /// measured by its length.
+    /// measured by its length. What is seen through glass counts for the luminance of its colour.
     ///
     /// For a [`SightGroup`], or any other entity with no region of its own, this is the most that any of
     /// its eyes sees.
@@ -98,7 +98,13 @@ impl Silhouettes<'_, '_> {
             (self.plane.flatten(self.transforms.get(entity).ok()?), self.spaces.of(entity));
         let (mut body, mut silhouette) = (Body::default(), Silhouette::default());
         body.update(entity, space, place.translation, &self.bodies);
-        silhouette.set(entity, TargetShape::Point, place, &body, &self.bodies);
+        silhouette.set(
+            entity,
+            (TargetShape::Point, self.bodies.height(entity)),
+            place,
+            &body,
+            &self.bodies,
+        );
         Some((Cow::Owned(silhouette), space))
     }
 }

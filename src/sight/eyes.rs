@@ -1,6 +1,6 @@
 //! What is kept for each viewer that spots: how it stands, and what it sees.
 
-use bevy::{ecs::query::QueryData, platform::collections::HashMap, prelude::*};
+use bevy::{ecs::query::QueryData, prelude::*};
 use smallvec::SmallVec;
 
 use super::{
@@ -10,7 +10,8 @@ use super::{
 };
 use crate::{
     hierarchy::Hierarchy,
-    light::{Ambients, Darkvision, HasLightPlugin, NeedsLight, SightLight},
+    light::{Darkvision, HasLightPlugin, NeedsLight, SightLight, Skies},
+    occluder::Walls,
     space::SightSpace,
     viewer::{Viewer, VisibleRegion},
 };
@@ -98,11 +99,11 @@ pub(super) fn update_eyes(
     eyes: ResMut<Eyes>,
     mut marks: ResMut<Marks>,
     viewers: Query<Settings, Or<(Without<SightLight>, With<Spotter>)>>,
-    (teams, ambients, light_plugin): (Teams, Ambients, Option<Res<HasLightPlugin>>),
+    (teams, walls, skies): (Teams, Res<Walls>, Res<Skies>),
+    light_plugin: Option<Res<HasLightPlugin>>,
 ) {
     let Eyes { roster, has_lost_witnesses } = eyes.into_inner();
     *has_lost_witnesses = false;
-    let mut ambient = HashMap::new();
     let has_targets = !marks.roster.is_empty();
     for it in viewers.iter().take_while(|_| has_targets).filter(|it| it.viewer.target_layers != 0) {
         let space = it.region.space();
@@ -116,7 +117,7 @@ pub(super) fn update_eyes(
             needs: it.needs_light.filter(|_| light_plugin.is_some()).map(|needs| Needs {
                 level: needs.0,
                 darkvision: it.darkvision.map_or(-1.0, |radius| radius.0),
-                ambient: *ambient.entry(space).or_insert_with(|| ambients.in_space(space)),
+                ambient: skies.of(space).ambient,
             }),
         };
         let eye = roster.call(it.entity, Eye::default);
@@ -127,6 +128,8 @@ pub(super) fn update_eyes(
         // A held viewer sees only what its list has, and a rollback may have changed that.
         eye.has_changed = eye.role != role
             || it.region.is_changed()
+            // A wall that hides no more of the ground may yet hide what is above it.
+            || (marks.has_raised && walls.of(space).changes.were_in(it.region.view().reach()))
             || (role.is_held && (it.seen.is_changed() || it.is_team_only));
         eye.role = role;
         if teams.relatives.lineage(it.entity).ne(eye.lineage.iter().copied()) {

@@ -11,8 +11,8 @@ use crate::{
     viewer::{Bodies, Body},
 };
 
-/// Chooses the occluders that block a question to [`LineOfSight`], by layers, by `Entity` and by
-/// [`SightSpace`].
+/// Chooses the occluders that block a question to [`LineOfSight`], by layers, by `Entity`, by
+/// [`SightSpace`] and by [height](Filter::with_heights).
 pub type SightFilter<'a> = Filter<'a, Entity>;
 
 /// Answers single questions about sight, among the walls as of the plugin's last run.
@@ -58,8 +58,8 @@ impl LineOfSight<'_, '_> {
         self.index(filter).is_clear(from, to, filter)
     }
 
-    /// Whether nothing is in the way from one entity's position to another's, the body of neither
-    /// counting. It is asked in their own space, and is false if they are in different ones, or if
+    /// Whether nothing is in the way from one entity's position to another's, each at its
+    /// [`SightHeight`](crate::SightHeight) and the body of neither counting. It is asked in their own space, and is false if they are in different ones, or if
     /// either has no `GlobalTransform`.
     pub fn is_clear_between(&self, from: Entity, to: Entity) -> bool {
         self.is_clear_between_with(from, to, default())
@@ -76,6 +76,8 @@ impl LineOfSight<'_, '_> {
             body.update(entity, space, point, &self.bodies);
             ignored.extend(body.parts());
         }
+        let [eye, target] = [from, to].map(|entity| self.bodies.height(entity));
+        let filter = if eye + target > 0.0 { filter.with_heights(eye, target) } else { filter };
         space == self.space_of(to)
             && self.is_clear_with(start, end, filter.ignoring_only(&ignored).with_space(space))
     }
@@ -126,7 +128,7 @@ impl LineOfSight<'_, '_> {
     /// which any part is seen, the wall cells that end its sight, and the corners of rooms. A cell that
     /// another occluder fills, such as a shut door, counts as a wall.
     ///
-    /// `grid` is an occluder with an [`OccluderGrid`](crate::OccluderGrid) or a square tile map.
+    /// `grid` is an occluder with an [`OccluderGrid`](crate::OccluderGrid) or a tile map of any kind.
     /// For any other entity, or one in another space, the list is empty.
     pub fn cells_in_view(&self, region: &Region<Entity>, grid: Entity) -> Vec<UVec2> {
         self.cells_in_view_with(region, grid, CellRule::AnyPart)
@@ -142,12 +144,17 @@ impl LineOfSight<'_, '_> {
         let (registry, index) = (&self.bodies.registry, self.index(region.filter()));
         let in_space =
             |entity| registry.get(entity).filter(|it| it.space == region.filter().space());
-        let Some((cells, to_world)) = in_space(grid).and_then(|record| record.cells()) else {
-            return Vec::new();
-        };
         let fills = &|other: Entity, point: Vec2| {
             in_space(other)
                 .is_some_and(|it| it.has_solid_cell_at(point) || it.encloses(index, point))
+        };
+        let Some((cells, to_world)) = in_space(grid).and_then(|record| record.cells()) else {
+            let Some(mosaic) = in_space(grid).and_then(|record| record.mosaic()) else {
+                return Vec::new();
+            };
+            let others = region.owners();
+            let is_filled = |point| others.iter().any(|other| fills(*other, point));
+            return super::mosaic::cells_in_view(region, &mosaic, rule, is_filled);
         };
         let view = CellView { region, grid: cells, to_world, owner: grid, fills };
         self.rasters.scope(|raster| view.cells(rule, raster))

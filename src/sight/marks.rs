@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     hierarchy::Hierarchy,
-    occluder::Occluder,
+    occluder::{Occluder, SightHeight},
     plane::SightPlane,
     space::{SightSpace, Spaces},
     viewer::{Bodies, Body},
@@ -25,19 +25,21 @@ pub(crate) struct Marks {
     /// The targets that have changed in this run, or have left a place, and where they were.
     pub(super) departures: Vec<(Entity, Option<Place<Kind>>)>,
     /// Whether any has an ancestor for a body, which its box leaves out.
-    pub(super) has_shared_bodies: bool,
+    has_shared_bodies: bool,
+    /// Whether any may be seen where the ground is not.
+    pub(super) has_raised: bool,
     /// The generation of the walls in the last run.
     generation: u64,
 }
 
-/// A target's space, and whether it has an ancestor for a body. Such a one can be seen though its box is
-/// outside that of a region, so those are searched apart.
+/// A target's space, and whether it is raised or has an ancestor for a body. Such a one can be seen though
+/// its box is outside that of a region, so those are searched apart.
 pub(super) type Kind = (SightSpace, bool);
 
 pub(super) struct Mark {
     pub entity: Entity,
     /// What the silhouette was made from.
-    inputs: Option<(SightTarget, Affine2)>,
+    inputs: Option<(SightTarget, f32, Affine2)>,
     pub space: SightSpace,
     pub ancestors: SmallVec<[Entity; 2]>,
     body: Body,
@@ -46,6 +48,7 @@ pub(super) struct Mark {
     /// of the figure.
     pub area: Rect,
     has_shared_body: bool,
+    is_raised: bool,
     /// Whether who sees it must be found again in this run.
     pub has_changed: bool,
     /// The light that falls on it, once a viewer has needed to know.
@@ -102,6 +105,7 @@ impl Mark {
             silhouette,
             area,
             has_shared_body: false,
+            is_raised: false,
             has_changed: true,
             light,
             sightings,
@@ -109,11 +113,11 @@ impl Mark {
     }
 
     pub fn layers(&self) -> u32 {
-        self.inputs.map_or(0, |(target, _)| target.layers)
+        self.inputs.map_or(0, |(target, ..)| target.layers)
     }
 
     pub fn kind(&self) -> Kind {
-        (self.space, self.has_shared_body)
+        (self.space, self.has_shared_body || self.is_raised)
     }
 
     pub fn place(&self) -> Option<Place<Kind>> {
@@ -125,6 +129,11 @@ impl Marks {
     /// The silhouette of a target as of the last run, and its space.
     pub fn silhouette(&self, target: Entity) -> Option<(&Silhouette, SightSpace)> {
         self.roster.of(target).map(|mark| (&mark.silhouette, mark.space))
+    }
+
+    /// Whether any can be seen though its box is outside that of a region.
+    pub(super) fn reaches_past(&self) -> bool {
+        self.has_shared_bodies || self.has_raised
     }
 
     /// Fills a lookup with the targets that have changed or gone, both where they were and where they are.
@@ -140,21 +149,26 @@ type Kin = (Has<Occluder>, Has<ChildOf>, Has<Children>);
 
 pub(super) fn update_marks(
     marks: ResMut<Marks>,
-    targets: Query<(Entity, &SightTarget, &GlobalTransform, Kin)>,
+    targets: Query<(Entity, &SightTarget, &GlobalTransform, Option<&SightHeight>, Kin)>,
     (plane, spaces, bodies): (Res<SightPlane>, Spaces, Bodies),
 ) {
-    let Marks { roster, departures, has_shared_bodies, generation } = marks.into_inner();
+    let Marks { roster, departures, has_shared_bodies, has_raised, generation } =
+        marks.into_inner();
     let generations_passed =
         bodies.walls.generation() - core::mem::replace(generation, bodies.walls.generation());
     departures.clear();
-    *has_shared_bodies = false;
+    (*has_shared_bodies, *has_raised) = (false, false);
     let has_spaces = spaces.are_used();
-    for (entity, target, transform, kin @ (_, has_parent, _)) in targets {
+    for (entity, target, transform, height, kin @ (_, has_parent, _)) in targets {
         let mark = roster.call(entity, || Mark::new(entity));
         let (old, place) = (mark.place(), plane.flatten(transform));
         let space = if has_spaces { spaces.of(entity) } else { default() };
-        mark.has_changed = (mark.inputs, mark.space) != (Some((*target, place)), space);
-        (mark.inputs, mark.space) = (Some((*target, place)), space);
+        let height = SightHeight::of(height).unwrap_or(0.0);
+        let is_raised = height > 0.0 && bodies.walls.of(space).index.shared().has_partial_walls();
+        let now = (Some((*target, height, place)), space, is_raised);
+        mark.has_changed = (mark.inputs, mark.space, mark.is_raised) != now;
+        (mark.inputs, mark.space, mark.is_raised) = now;
+        *has_raised |= is_raised;
 
         let ancestors = || bodies.relatives.lineage(entity).skip(1);
         if (has_parent || !mark.ancestors.is_empty())
@@ -174,7 +188,7 @@ pub(super) fn update_marks(
             mark.has_changed || (!mark.silhouette.is_bare_point() && have_walls_changed());
 
         if mark.has_changed {
-            mark.silhouette.set(entity, target.shape, place, &mark.body, &bodies);
+            mark.silhouette.set(entity, (target.shape, height), place, &mark.body, &bodies);
             mark.light.take();
             // An ancestor may be a whole level, and then each of its children would be near every viewer.
             mark.has_shared_body = mark.body.parts().any(|part| mark.ancestors.contains(&part));

@@ -22,6 +22,7 @@ mod line_of_sight;
 mod lists;
 mod lookup;
 mod marks;
+mod mosaic;
 mod pairs;
 mod roster;
 mod silhouette;
@@ -42,7 +43,9 @@ pub use self::{
     target::{SightTarget, Spotter, TargetShape},
     team::{SharedSight, SightTeam, TeamSightOnly},
 };
-pub(crate) use self::{exposure::Silhouettes, lamps::light_on, lookup::Lookup, team::Teams};
+pub(crate) use self::{
+    exposure::Silhouettes, lamps::light_on, lookup::Lookup, silhouette::Spot, team::Teams,
+};
 use crate::{late_transforms::catch_up, schedule::Stage, viewer::Viewer};
 
 pub(crate) fn plugin(app: &mut App) {

@@ -103,8 +103,8 @@ fn for_each_near<T: Copy>(
     mut visit: impl FnMut(T),
 ) {
     let (eye, range) = (region.eye(), f64::from(region.view().farthest()));
-    for (has_shared_body, bounds) in [(false, region.reach()), (true, region.view().reach())] {
-        targets.for_each((region.space(), has_shared_body), bounds, |target, area| {
+    for (reaches_past, bounds) in [(false, region.reach()), (true, region.view().reach())] {
+        targets.for_each((region.space(), reaches_past), bounds, |target, area| {
             let nearest = eye.max(area.min).min(area.max).as_dvec2();
             if nearest.distance_squared(eye.as_dvec2()) <= range * range {
                 visit(target);

@@ -15,6 +15,8 @@ use crate::{
 #[derive(Clone, Default)]
 pub(crate) struct Silhouette {
     pub origin: Vec2,
+    /// How far above the ground it is looked at.
+    pub height: f32,
     figure: Figure,
     /// Whether the origin is a part of the figure, and so can tell which side of a wall that is on.
     holds_origin: bool,
@@ -25,6 +27,26 @@ pub(crate) struct Silhouette {
     pub surroundings: Rect,
     /// Whether no wall but the body's is there.
     is_alone: OnceLock<bool>,
+}
+
+/// A place that is looked at, or that light falls on.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot<'a> {
+    pub point: Vec2,
+    pub height: f32,
+    /// The occluders that do not hide it.
+    pub body: &'a [Entity],
+}
+
+impl<'a> Spot<'a> {
+    pub fn on_ground(point: Vec2) -> Self {
+        Self { point, height: 0.0, body: &[] }
+    }
+
+    /// The walls that may hide it from an eye with this filter.
+    pub fn filter(self, eye: Filter<'a, Entity>) -> Filter<'a, Entity> {
+        eye.with_ignored(self.body).with_heights(eye.heights()[0], self.height)
+    }
 }
 
 /// The buffers for looking at a target past its body.
@@ -40,13 +62,13 @@ impl Silhouette {
     pub fn set(
         &mut self,
         entity: Entity,
-        shape: TargetShape,
+        (shape, height): (TargetShape, f32),
         place: Affine2,
         body: &Body,
         bodies: &Bodies,
     ) {
         self.figure.set(entity, shape, place, &bodies.registry);
-        (self.origin, self.area) = (place.translation, self.figure.bounds());
+        (self.origin, self.height, self.area) = (place.translation, height, self.figure.bounds());
         self.holds_origin = self.figure.holds(self.origin);
         self.body.clear();
         self.body.extend(body.parts());
@@ -75,24 +97,33 @@ impl Silhouette {
     ) -> bool {
         let Self { origin, figure, area, body, .. } = self;
         let is_in = |region| figure.is_in(region, *origin, *area, || self.screens(region, index));
-        if body.is_empty() {
+        let is_raised = self.is_raised(index);
+        if body.is_empty() && !is_raised {
             return is_in(region);
         }
         // From the cheapest way of telling to the dearest.
-        if self.holds_origin && self.is_alone(index) && region.clearly_contains_past(body, *origin)
+        if self.holds_origin
+            && !index.shared().has_partial_walls()
+            && self.is_alone(index)
+            && region.clearly_contains_past(body, *origin)
         {
             return true;
         }
-        if !region.may_be_stopped_by(body, *area) {
+        if is_raised {
+            // Whatever sees the ground sees all above it.
+            if self.holds_origin && region.contains(*origin) {
+                return true;
+            }
+        } else if !region.may_be_stopped_by(body, *area) {
             return is_in(region);
         }
         let sees_origin = || {
             region.view().holds(*origin)
-                && index.is_clear(region.eye(), *origin, region.filter().with_ignored(body))
+                && index.is_clear(region.eye(), *origin, self.filter(region))
         };
         match figure {
             Figure::Point(_) => sees_origin(),
-            _ if self.holds_origin && !self.is_alone(index) && sees_origin() => true,
+            _ if self.holds_origin && (is_raised || !self.is_alone(index)) && sees_origin() => true,
             _ => is_in(self.past_body(region, index, look)),
         }
     }
@@ -109,10 +140,45 @@ impl Silhouette {
             return 0.0;
         }
         let polygons = self.figure.polygons();
-        let is_in_the_way = !polygons.is_empty() && region.may_be_stopped_by(&self.body, self.area);
+        if polygons.is_empty() {
+            return self.glass_share(region, index);
+        }
+        let is_in_the_way =
+            self.is_raised(index) || region.may_be_stopped_by(&self.body, self.area);
         let region = if is_in_the_way { self.past_body(region, index, look) } else { region };
         let screens = if self.holds_origin { self.screens(region, index) } else { default() };
         region.share_of(&polygons, self.area, &screens).map_or(1.0, |share| share.max(f32::EPSILON))
+    }
+
+    /// What the glass between a region's eye and its origin lets through.
+    pub fn tint(&self, region: &Region<Entity>, index: &WallIndex<Entity>) -> Vec3 {
+        index.tint(region.eye(), self.origin, self.filter(region))
+    }
+
+    fn glass_share(&self, region: &Region<Entity>, index: &WallIndex<Entity>) -> f32 {
+        let tint = self.tint(region, index);
+        if tint == Vec3::ONE {
+            1.0
+        } else {
+            LinearRgba::from_vec3(tint).luminance().max(f32::EPSILON)
+        }
+    }
+
+    pub fn is_point(&self) -> bool {
+        matches!(self.figure, Figure::Point(_))
+    }
+
+    pub fn spot(&self) -> Spot<'_> {
+        Spot { point: self.origin, height: self.height, body: &self.body }
+    }
+
+    /// Whether it may be seen where the ground is not.
+    pub fn is_raised(&self, index: &WallIndex<Entity>) -> bool {
+        self.height > 0.0 && index.shared().has_partial_walls()
+    }
+
+    fn filter<'a>(&'a self, seen: &'a Region<Entity>) -> Filter<'a, Entity> {
+        self.spot().filter(seen.filter())
     }
 
     fn is_alone(&self, index: &WallIndex<Entity>) -> bool {
@@ -127,7 +193,7 @@ impl Silhouette {
         }
     }
 
-    /// What a region's viewer would see toward the figure, but for the body.
+    /// What a region's viewer would see toward the figure, at its height and but for its body.
     fn past_body<'a>(
         &self,
         seen: &Region<Entity>,
@@ -135,9 +201,9 @@ impl Silhouette {
         look: &'a mut SecondLook,
     ) -> &'a Region<Entity> {
         let SecondLook { sweeper, region, .. } = look;
-        if !(self.is_alone(index) && seen.open_past(&self.body, self.area, region)) {
-            let filter = seen.filter().with_ignored(&self.body);
-            sweeper.sweep_toward(index, seen.view(), filter, Some(self.area), region);
+        let may_go_on = !index.shared().has_partial_walls() && self.is_alone(index);
+        if !(may_go_on && seen.open_past(&self.body, self.area, region)) {
+            sweeper.sweep_toward(index, seen.view(), self.filter(seen), Some(self.area), region);
         }
         region
     }

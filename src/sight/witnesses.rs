@@ -39,7 +39,7 @@ impl WitnessSearch {
             regions.push(region.map(|(region, _)| region));
             if let Some(((region, _), team)) = region.zip(eye.role.team) {
                 // The box of its range takes no work to find, unlike that of its region.
-                let is_limited = region.view().range.is_finite() || marks.has_shared_bodies;
+                let is_limited = region.view().range.is_finite() || marks.reaches_past();
                 let area = if is_limited { region.view().reach() } else { region.reach() };
                 self.all.add((eye.role.space, team), area, slot);
                 if eye.has_changed {

@@ -17,15 +17,21 @@ mod shape;
 mod sprite;
 #[cfg(feature = "render")]
 mod tilemap_chunk;
+mod upright;
 
 use bevy::prelude::*;
 
+#[cfg(all(feature = "render", feature = "bevy_ecs_tilemap"))]
+pub(crate) use self::ecs_tilemap::LayerSettings;
 #[cfg(feature = "bevy_ecs_tilemap")]
 pub use self::ecs_tilemap::SolidTile;
+#[cfg(feature = "render")]
+pub(crate) use self::sprite::{Frame as SpriteFrame, Layout as SpriteLayout, SpriteKind};
+pub use self::upright::Upright;
 
 /// Grids and tile maps share a rank, so their order here is the order in which they win.
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((shape::plugin, grid::plugin));
+    app.add_plugins((shape::plugin, upright::plugin, grid::plugin));
     #[cfg(feature = "render")]
     app.add_plugins((mesh::plugin, sprite::plugin, tilemap_chunk::plugin));
     #[cfg(feature = "lyon")]

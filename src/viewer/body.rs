@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::{
     hierarchy::{Hierarchy, Relatives},
-    occluder::{Registry, Walls},
+    occluder::{Heights, Registry, Walls},
     space::SightSpace,
 };
 
@@ -15,9 +15,15 @@ pub(crate) struct Bodies<'w, 's> {
     pub registry: Res<'w, Registry>,
     pub walls: Res<'w, Walls>,
     pub relatives: Relatives<'w, 's>,
+    pub heights: Res<'w, Heights>,
 }
 
 impl Bodies<'_, '_> {
+    /// An entity's height as an eye or a target.
+    pub fn height(&self, entity: Entity) -> f32 {
+        self.heights.0.get(&entity).copied().unwrap_or(0.0)
+    }
+
     /// A box in world space round an occluder.
     pub fn bounds(&self, entity: Entity) -> Rect {
         self.registry.get(entity).map_or(Rect::EMPTY, |record| {
@@ -59,7 +65,7 @@ impl Body {
         point: Vec2,
         bodies: &Bodies,
     ) -> bool {
-        let Bodies { registry, walls, relatives } = bodies;
+        let Bodies { registry, walls, relatives, .. } = bodies;
         let old_point = core::mem::replace(&mut self.point, point);
         let (mut count, mut has_changed) = (0, false);
         let mut consider = |relative: Entity| {

@@ -13,20 +13,23 @@ use core::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-#[cfg(feature = "render")]
-pub(crate) use self::depth::LitRegionItem;
 pub(crate) use self::{
     body::{Bodies, Body},
-    depth::LitRegion,
+    depth::{LitRegion, LitRegionItem},
     fade::Fade,
 };
-pub use self::{depth::WallDepth, hold::HoldSight, region::VisibleRegion};
+pub use self::{
+    depth::{WallDepth, WallFade},
+    hold::HoldSight,
+    region::VisibleRegion,
+};
 use crate::{geometry::View, late_transforms::catch_up, plane::SightPlane, schedule::Stage};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Viewer>()
         .register_type::<VisibleRegion>()
         .register_type::<WallDepth>()
+        .register_type::<WallFade>()
         .register_type::<HoldSight>()
         .init_resource::<triangulation::Policies>()
         .add_observer(region::clear_on_removal)
@@ -39,9 +42,13 @@ pub(crate) fn plugin(app: &mut App) {
                 depth::penetrate_solids,
                 sweep::end_generation,
             )
-                .chain(),
+                .chain()
+                .in_set(SweepViewers),
         );
 }
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SweepViewers;
 
 /// Looks out from an entity's position. What it sees is in the entity's [`VisibleRegion`].
 ///

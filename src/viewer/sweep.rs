@@ -14,9 +14,9 @@ use super::{
 };
 use crate::{
     diagnostics::{SightDiagnostics, Tally},
-    geometry::{Cone, Filter, Region, Sweeper, View},
+    geometry::{Cone, Filter, Partials, Region, Sweeper, View},
     hierarchy::Hierarchy,
-    occluder::{SpaceWalls, Walls},
+    occluder::{SightHeight, SpaceWalls, Walls},
     plane::SightPlane,
     space::{SightSpace, Spaces},
 };
@@ -32,6 +32,7 @@ pub(super) struct Scratch {
 struct CountingSweeper {
     sweeper: Sweeper<Entity>,
     old_cones: Vec<Cone<Entity>>,
+    old_partials: Partials<Entity>,
     sweeps: u32,
     demands: HashMap<SightSpace, Demand>,
 }
@@ -40,7 +41,13 @@ pub(super) fn sweep_viewers(
     bodies: Bodies,
     (plane, spaces): (Res<SightPlane>, Spaces),
     holds: Holds,
-    mut viewers: Query<(Entity, &Viewer, &GlobalTransform, &mut VisibleRegion)>,
+    mut viewers: Query<(
+        Entity,
+        &Viewer,
+        &GlobalTransform,
+        Option<&SightHeight>,
+        &mut VisibleRegion,
+    )>,
     mut scratch: Local<Parallel<Scratch>>,
     mut policies: ResMut<Policies>,
     mut tally: ResMut<Tally>,
@@ -49,7 +56,7 @@ pub(super) fn sweep_viewers(
     let batches = BatchingStrategy::new().batches_per_thread(8).min_batch_size(4);
     viewers.par_iter_mut().batching_strategy(batches).for_each_init(
         || scratch.borrow_local_mut(),
-        |scratch, (entity, viewer, transform, mut visible)| {
+        |scratch, (entity, viewer, transform, height, mut visible)| {
             let VisibleRegion { region, state } = visible.bypass_change_detection();
             let (view, Scratch { sweeper, ignored }) =
                 (viewer.view(*plane, transform), &mut **scratch);
@@ -58,7 +65,10 @@ pub(super) fn sweep_viewers(
             ignored.clone_from(&viewer.ignored);
             state.body.update(entity, space, view.eye, &bodies);
             ignored.extend(state.body.parts());
-            let filter = Filter::from(space).with_layers(viewer.layers).with_ignored(ignored);
+            let mut filter = Filter::from(space).with_layers(viewer.layers).with_ignored(ignored);
+            if let Some(height) = height {
+                filter = filter.with_heights(height.0, 0.0);
+            }
 
             let mistake = Mistake::find(&view, bodies.relatives.is_looped(entity));
             mistake.inspect(|mistake| mistake.warn_once(entity, &mut state.warned));
@@ -108,11 +118,12 @@ impl CountingSweeper {
         if is_same_view {
             // A wall has changed nearby, but perhaps not one that is seen.
             region.cones().clone_into(&mut self.old_cones);
+            self.old_partials.copy(region.partials());
         }
         let route = self.sweeper.sweep_toward(index, &view, filter, None, region);
         self.demands.entry(filter.space()).or_default().note(route, region.cones().len());
         self.sweeps += 1;
         state.sweeps = state.sweeps.wrapping_add(1);
-        !is_same_view || self.old_cones != region.cones()
+        !is_same_view || self.old_cones != region.cones() || self.old_partials != *region.partials()
     }
 }

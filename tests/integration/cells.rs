@@ -85,3 +85,79 @@ fn corners_between_two_grids_and_a_shut_door_are_listed_but_not_what_is_behind_a
     app.update();
     assert_eq!(app.world_mut().run_system_once(count).unwrap(), [6, 29]);
 }
+
+#[test]
+#[cfg(feature = "bevy_ecs_tilemap")]
+fn hexagonal_and_isometric_maps_list_their_cells_by_each_rule() {
+    use bevy_ecs_tilemap::prelude::{HexCoordSystem::*, *};
+    let hexagons = [Row, RowEven, RowOdd, Column, ColumnEven, ColumnOdd].map(TilemapType::Hexagon);
+    let diamonds = [IsoCoordSystem::Diamond, IsoCoordSystem::Staggered].map(TilemapType::Isometric);
+    for (seed, kind) in (0..).zip(hexagons.into_iter().chain(diamonds)) {
+        let (mut app, mut rng, size, cell) =
+            (full_app(), Rng::with_seed(seed), UVec2::splat(15), vec2(16., 12.));
+        let solid: Vec<_> = cells(size).filter(|it| *it != size / 2 && rng.u8(..6) == 0).collect();
+        let layer = crate::sources::ecs_tilemap::spawn_layer(&mut app, size, cell, kind, |it| {
+            solid.contains(&it).then_some(0)
+        });
+        let place = turned(0.3).with_translation(vec3(40., -70., 0.));
+        app.entity(layer).insert((Occluder, place));
+        let center = move |it: UVec2| {
+            let local = TilePos::from(it).center_in_world(
+                &size.into(),
+                &cell.into(),
+                &cell.into(),
+                &kind,
+                &TilemapAnchor::Center,
+            );
+            place.transform_point(local.extend(0.)).xy()
+        };
+        app.spawn((
+            FogViewer::default(),
+            Viewer::default().with_range(70.),
+            at_point(center(size / 2)),
+        ));
+        app.update();
+        let ask = move |sight: LineOfSight, fog: FogOfWar| {
+            let region = sight.region(center(size / 2), 70.);
+            let [any, centres] = [CellRule::AnyPart, CellRule::Center]
+                .map(|rule| sight.cells_in_view_with(&region, layer, rule));
+            assert!(any.len() > centres.len() && centres.iter().all(|it| any.contains(it)));
+            // A point is in the cell with the nearest centre, in the map's own proportions.
+            let nearest = |point: Vec2| {
+                let stretch = match kind {
+                    TilemapType::Hexagon(Row | RowEven | RowOdd) => vec2(0.866, 1.),
+                    TilemapType::Hexagon(_) => vec2(1., 0.866),
+                    _ => Vec2::ONE,
+                };
+                let distance = |it: &UVec2| {
+                    (Rot2::radians(-0.3) * (center(*it) - point) * stretch / cell).length()
+                };
+                cells(size).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap()
+            };
+            for cone in region.cones().iter().filter(|it| it.owner().is_some()) {
+                let [a, b] = cone.corners();
+                let behind = region.eye() + a.lerp(b, 0.45) - (b - a).perp().normalize() * 0.05;
+                assert!(
+                    a.distance(b) < 1. || centres.contains(&nearest(behind)),
+                    "{kind:?}: {behind}"
+                );
+            }
+            for (it, state) in cells(size).zip(fog.states_in_grid(SightTeam(0), layer)) {
+                let touches = |radius| region.overlaps_circle(center(it), Circle::new(radius));
+                if any.contains(&it) {
+                    assert!(touches(8.1), "{kind:?}: {it}")
+                } else {
+                    assert!(!touches(4.), "{kind:?}: {it}")
+                }
+                let is_floor = !solid.contains(&it);
+                assert_eq!(
+                    is_floor && centres.contains(&it),
+                    region.contains(center(it)),
+                    "{kind:?}: {it}"
+                );
+                assert_eq!(state == FogState::Seen, region.contains(center(it)), "{kind:?}: {it}");
+            }
+        };
+        app.world_mut().run_system_once(ask).unwrap();
+    }
+}

@@ -9,6 +9,7 @@ mod node;
 mod thick_ray;
 
 use bevy::math::Rect;
+use smallvec::SmallVec;
 
 pub(crate) use self::boxes::Boxes;
 use self::node::Entry;
@@ -115,6 +116,11 @@ impl Bvh {
         (self.root, self.settled) = (None, 0);
     }
 
+    /// A box round all the items that are settled.
+    pub fn bounds(&self) -> Rect {
+        self.root.map_or(Rect::EMPTY, |root| self.nodes[root].bounds())
+    }
+
     /// The number of items that are settled.
     pub fn len(&self) -> usize {
         self.settled
@@ -131,6 +137,16 @@ impl Bvh {
             visit(item, bounds);
             false
         });
+    }
+
+    /// Visits each item whose box `is_near` picks. It must pick any box that holds one which it picks.
+    pub fn for_each_near(&self, is_near: impl Fn(Rect) -> bool, mut visit: impl FnMut(u32)) {
+        let mut waiting = SmallVec::<[u32; 32]>::from_iter(self.root);
+        while let Some(node) = waiting.pop().map(|id| &self.nodes[id]) {
+            for (child, _) in node.entries().filter(|(_, bounds)| is_near(*bounds)) {
+                if node.height == 0 { visit(child) } else { waiting.push(child) }
+            }
+        }
     }
 
     fn any_under(&self, id: u32, area: Rect, test: &mut impl FnMut(u32, Rect) -> bool) -> bool {

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::geometry::{
     Blocks, Bvh, Fill, Outline, Owner, Surface,
-    plane::{grown, is_usable},
+    plane::{MAX_COORDINATE, grown, is_usable},
     slack::slack_at,
 };
 
@@ -75,16 +75,25 @@ impl<O: Owner> IndexEdit<'_, O> {
         Arc::make_mut(self.store).shapes[shape.0].is_partition = true;
     }
 
-    /// Boxes that together hold the walls of a shape, their slack, and any bridge that they bear on.
+    /// Boxes that together hold the walls of a shape, their slack, and any bridge that they bear on. A
+    /// partial shape also matters to an eye inside it, however far its walls are.
     pub(crate) fn boxes(&self, shape: &ShapeId) -> impl Iterator<Item = Rect> {
-        let (slack, reach) = (self.store.shapes[shape.0].slack, self.store.gaps.reach());
-        self.store.runs_of(shape.0).map(move |run| grown(run.bounds(slack), reach))
+        let Shape { slack, mut bounds, surface, fill, is_partition, .. } =
+            self.store.shapes[shape.0];
+        if is_partition {
+            // Each chunk has a say in what is inside for all that is to its left.
+            bounds.min.x = -MAX_COORDINATE;
+        }
+        let inside = (surface.may_be_partial() && fill != Fill::None).then_some(bounds);
+        let reach = self.store.gaps.reach();
+        self.store.runs_of(shape.0).map(move |run| grown(run.bounds(slack), reach)).chain(inside)
     }
 }
 
 impl<O: Owner> WallStore<O> {
     pub(super) fn settle(&mut self) {
         bvhs(&mut self.bvh, &mut self.triangulation).for_each(Bvh::settle);
+        self.partial_bvh.settle();
     }
 
     pub(super) fn insert(&mut self, outline: &Outline, surface: Surface<O>) -> ShapeId {
@@ -96,6 +105,10 @@ impl<O: Owner> WallStore<O> {
     }
 
     fn replace(&mut self, shape: &ShapeId, outline: &Outline, surface: Surface<O>) {
+        // A line must know at which walls of a partial shape it enters.
+        let oriented = (surface.may_be_partial() && outline.fill() == Fill::EvenOdd)
+            .then(|| outline.oriented());
+        let outline = oriented.as_ref().unwrap_or(outline);
         let usable = outline.points().iter().filter(|point| is_usable(**point));
         let is_whole = usable.clone().count() == outline.points().len();
         let magnitude =
@@ -131,7 +144,7 @@ impl<O: Owner> WallStore<O> {
     /// Cuts a path into runs of even length. They take over the `spare` runs, and with them their
     /// leaves in the BVH, which is what makes moving a shape cheap.
     fn add_path(&mut self, id: u32, path: &[Vec2], spare: &mut Option<u32>) {
-        let Self { bvh, triangulation, runs, shapes, .. } = self;
+        let Self { bvh, partial_bvh, triangulation, runs, shapes, .. } = self;
         let shape = &mut shapes[id];
         let winding =
             if shape.surface.blocks == Blocks::Both { simple_winding(path) } else { None };
@@ -150,6 +163,11 @@ impl<O: Owner> WallStore<O> {
                 None => runs.insert(run),
             };
             bvhs(bvh, triangulation).for_each(|bvh| bvh.set(slot, bounds));
+            if shape.surface.may_be_partial() {
+                partial_bvh.set(slot, bounds);
+            } else {
+                partial_bvh.remove(slot);
+            }
             shape.bounds = shape.bounds.union(bounds);
             shape.first_run = Some(slot);
         }
@@ -169,6 +187,7 @@ impl<O: Owner> WallStore<O> {
         while let Some(run) = next {
             next = self.runs[run].next;
             bvhs(&mut self.bvh, &mut self.triangulation).for_each(|bvh| bvh.remove(run));
+            self.partial_bvh.remove(run);
             self.runs.release(run);
         }
     }

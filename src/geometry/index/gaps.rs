@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 
 use super::{ShapeId, run::Run, store::WallStore};
 use crate::geometry::{
-    Blocks, Fill, Outline, Owner, Surface, Wall,
+    Blocks, Fill, Medium, Outline, Owner, Surface, Wall,
     arithmetic::orient,
     plane::{grown, nearest_on},
 };
@@ -174,6 +174,8 @@ impl<O: Owner> WallStore<O> {
         let surface = Surface {
             blocks: carried_on.map_or(Blocks::Both, |wall| wall.blocks),
             magnitude: near.magnitude.max(far.magnitude),
+            top: near.top.min(far.top),
+            medium: if near.medium == Medium::Opaque { far.medium } else { near.medium },
             ..near
         };
         let bridge = self.insert(&Outline::polyline(path.map(|point| point.as_vec2())), surface);

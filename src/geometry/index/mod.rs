@@ -9,7 +9,7 @@ mod winding;
 
 use std::sync::Arc;
 
-use bevy::math::{Rect, Vec2, primitives::Segment2d};
+use bevy::math::{Rect, Vec2, Vec3, primitives::Segment2d};
 use derive_where::derive_where;
 
 pub use self::edit::IndexEdit;
@@ -19,7 +19,7 @@ pub(crate) use self::{
     triangulation::{Link, Portal, Triangulation},
     winding::Winding,
 };
-use super::{Blocks, Fill, Filter, Owner, Wall};
+use super::{Blocks, Fill, Filter, Owner, Partials, Wall};
 
 /// One wall, as [`WallIndex::walls_in`] lists it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,6 +117,41 @@ impl<O: Owner> WallIndex<O> {
             self.store.admits(run, filter)
                 && self.store.walls_in(run).any(|wall| wall.touches(area))
         })
+    }
+
+    /// Visits the full walls that may be in a box. Each comes with its owner, and with whether it is the side of a
+    /// two-sided solid, which is then on its left.
+    #[cfg(feature = "render")]
+    pub(crate) fn for_each_side(
+        &self,
+        area: Rect,
+        filter: Filter<O>,
+        mut visit: impl FnMut([Vec2; 2], O, bool),
+    ) {
+        let store = &*self.store;
+        store.runs_in(area, |run| {
+            for wall in store.walls_in(run).filter(|_| store.admits(run, filter)) {
+                let is_solid = wall.fill != Fill::None && wall.blocks == Blocks::Both;
+                let on_left =
+                    || wall.a.midpoint(wall.b) + (wall.b - wall.a).perp().normalize() * wall.slack;
+                let is_left = || store.winding(run.shape, on_left(), |_| true) % 2 != 0;
+                let [a, b] = wall.segment().vertices;
+                let is_reversed = is_solid && !store.is_left_solid(run).unwrap_or_else(is_left);
+                visit(if is_reversed { [b, a] } else { [a, b] }, wall.owner, is_solid);
+            }
+        });
+    }
+
+    /// What the glass on a line lets through.
+    pub(crate) fn tint(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> Vec3 {
+        let (store, from, to) = (&*self.store, from.as_dvec2(), to.as_dvec2());
+        let tint = || Partials::toward(store, from, to, filter).passage(to - from).tint;
+        if store.has_partial_walls() { tint() } else { Vec3::ONE }
+    }
+
+    /// A box round all the walls.
+    pub(crate) fn extent(&self) -> Rect {
+        self.store.bvh.bounds()
     }
 
     /// Whether a wall of this owner may come within its slack of a box.

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 
 use super::{gaps::Gaps, run::Run, triangulation::Triangulation};
 use crate::geometry::{
-    Bvh, Fill, Filter, Owner, Surface, Wall,
+    Bvh, Fill, Filter, Medium, Owner, Surface, Wall,
     bvh::ThickRay,
     plane::winding_about,
     simd::{first_lanes, lanes, level},
@@ -19,6 +19,8 @@ pub(crate) struct Shape<O> {
     pub surface: Surface<O>,
     pub fill: Fill,
     pub slack: f32,
+    /// Its top if it is opaque, and zero otherwise.
+    opaque_top: f32,
     /// The union of its runs' boxes.
     pub bounds: Rect,
     /// How many walls it has, if they are all one path.
@@ -38,6 +40,7 @@ impl<O> Shape<O> {
         let (bounds, history) = (Rect::EMPTY, History::Moved);
         let (single_path, is_partition, far_side, first_run) = Default::default();
         Self {
+            opaque_top: if surface.medium == Medium::Opaque { surface.top } else { 0.0 },
             surface,
             fill,
             slack,
@@ -52,9 +55,23 @@ impl<O> Shape<O> {
 }
 
 impl<O: Owner> Shape<O> {
-    /// Whether a filter lets its walls block. A bridge blocks only where both of its sides do.
+    /// Whether its walls cut the region of an eye with this filter.
     #[inline(always)]
     pub fn blocks(&self, filter: &Filter<O>) -> bool {
+        self.opaque_top >= filter.least_top && self.is_chosen(filter)
+    }
+
+    /// Whether they do less than that, but may still do something.
+    pub fn is_partial(&self, filter: &Filter<O>) -> bool {
+        let [eye, target] = filter.heights();
+        self.opaque_top < filter.least_top
+            && self.surface.top > eye.min(target)
+            && self.is_chosen(filter)
+    }
+
+    /// A bridge is chosen only if both of its sides are.
+    #[inline(always)]
+    pub fn is_chosen(&self, filter: &Filter<O>) -> bool {
         filter.admits(self.surface.owner, self.surface.layers)
             && self.far_side.is_none_or(|(owner, layers)| filter.admits(owner, layers))
     }
@@ -74,6 +91,8 @@ pub(crate) enum History {
 #[derive_where(Default)]
 pub(crate) struct WallStore<O> {
     pub bvh: Bvh,
+    /// The runs of the shapes that [may be partial](Surface::may_be_partial), which are in both.
+    pub partial_bvh: Bvh,
     pub runs: Slab<Run>,
     pub shapes: Slab<Shape<O>>,
     pub triangulation: Option<Triangulation>,
@@ -86,8 +105,9 @@ pub(crate) struct WallStore<O> {
 
 impl<O: Owner> WallStore<O> {
     pub(super) fn clear(&mut self) {
-        let Self { bvh, runs, shapes, triangulation, gaps, slacks, path: _ } = self;
+        let Self { bvh, partial_bvh, runs, shapes, triangulation, gaps, slacks, path: _ } = self;
         bvh.clear();
+        partial_bvh.clear();
         runs.clear();
         shapes.clear();
         (*triangulation, *gaps, *slacks) = Default::default();

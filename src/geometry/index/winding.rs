@@ -11,7 +11,7 @@ use super::{
     store::WallStore,
 };
 use crate::geometry::{
-    Intersection, Owner,
+    Fill, Intersection, Owner,
     arithmetic::{orient, same_side},
     bvh::ThickRay,
     intersect::intersect,
@@ -80,6 +80,18 @@ fn may_touch_itself(path: &[Vec2]) -> bool {
 }
 
 impl<O: Owner> WallStore<O> {
+    /// Which side of a run's walls is solid, if it is filled and that is known.
+    pub(crate) fn is_left_solid(&self, run: &Run) -> Option<bool> {
+        let shape = &self.shapes[run.shape];
+        match shape.fill {
+            Fill::None => None,
+            Fill::Left => Some(true),
+            Fill::EvenOdd => {
+                shape.single_path.and(run.winding).map(|it| it == Winding::CounterClockwise)
+            }
+        }
+    }
+
     /// Whether `eye` is on the left of the boundary that `near` is part of, or `None` if it is on
     /// it. `belongs` picks the boundary's runs, which must never cross.
     pub(crate) fn is_left_of(

@@ -37,9 +37,16 @@ impl<O: Owner> WallIndex<O> {
     /// The first wall that stops a ray within `max_distance`, which may be infinite. There is one
     /// exactly when the line to the ray's end is not [clear](Self::is_clear).
     ///
-    /// A ray that starts on the edge of a filled shape and points into it stops at distance zero.
+    /// A ray that starts on the edge of a filled shape and points into it stops at distance zero. It stays
+    /// level, at the height of the filter's eye.
     pub fn cast_ray(&self, ray: Ray2d, max_distance: f32, filter: Filter<O>) -> Option<RayHit<O>> {
-        self.shared().cast_ray(ray, max_distance, filter)
+        let (store, [height, _]) = (self.shared(), filter.heights());
+        let filter = filter.with_heights(height, height);
+        let hit = store.cast_ray(ray, max_distance, filter);
+        if !store.has_partial_walls() || max_distance.is_nan() {
+            return hit;
+        }
+        store.lose_ray(ray, hit.map_or(max_distance, |hit| hit.distance), filter).or(hit)
     }
 }
 
@@ -53,6 +60,7 @@ impl<O: Owner> WallStore<O> {
             let mut nearby = Nearby::new();
             self.follow(&line, 0.0, filter, Wanted::Any, &mut nearby).is_none()
                 && (nearby.is_empty() || self.covers(&line, &nearby, filter).leave_a_way())
+                && self.lets_through(from, to, filter)
         }
     }
 }

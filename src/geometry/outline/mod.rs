@@ -96,7 +96,7 @@ impl Outline {
     }
 
     /// The points of each path.
-    pub fn paths(&self) -> impl Iterator<Item = &[Vec2]> {
+    pub fn paths(&self) -> impl Iterator<Item = &[Vec2]> + Clone {
         let starts = [0].into_iter().chain(self.stops.iter().copied());
         // Reflection can write any `stops`, so they are not trusted.
         starts.zip(&self.stops).filter_map(|(start, &stop)| self.points.get(start..stop))

@@ -6,9 +6,8 @@ use smallvec::SmallVec;
 
 use super::profile::{Beam, Profile};
 use crate::geometry::{
-    Fill, Filter, Owner, Run, Wall, WallStore,
-    index::Winding,
-    plane::{grown, nearest_on},
+    Fill, Filter, Owner, Wall, WallStore,
+    plane::{gaps_between, grown, nearest_on},
 };
 
 /// A cone's corners are on its wall to within this share of the wall's slack.
@@ -68,7 +67,7 @@ impl<O: Owner> Exits<O> {
         self.sides.clear();
         walls.runs_in(area, |run| {
             if walls.admits(run, filter) {
-                let is_left_solid = is_left_solid(walls, run);
+                let is_left_solid = walls.is_left_solid(run);
                 let side = |wall: Wall<O>| {
                     let ends @ [a, b] = [wall.a - eye, wall.b - eye];
                     let crossing = match (wall.fill, is_left_solid) {
@@ -178,24 +177,10 @@ impl<O: Owner> Side<O> {
                 entered.extend((!entered.contains(&other.owner)).then_some(other.owner));
             }
         }
-        seams.sort_unstable_by(|first, second| first[0].total_cmp(&second[0]));
         // Each part is lengthened, to shut the cracks between one solid's wall and the next one's.
-        let (mut reached, spare) = (0.0, 3.0 * widest);
-        let parts = seams.into_iter().chain([[length; 2]]).filter_map(|[start, stop]| {
-            let from = reached;
-            reached = stop.max(reached);
-            (from < start.min(length))
-                .then(|| [from - spare, start.min(length) + spare].map(|it| a + along * it))
-        });
+        let spare = 3.0 * widest;
+        let parts = gaps_between(&mut seams, length)
+            .map(|[from, to]| [from - spare, to + spare].map(|it| a + along * it));
         parts.collect()
-    }
-}
-
-/// Which side of a run's walls is solid, if that is known.
-fn is_left_solid<O>(walls: &WallStore<O>, run: &Run) -> Option<bool> {
-    let shape = &walls.shapes[run.shape];
-    match shape.fill {
-        Fill::Left => Some(true),
-        _ => shape.single_path.and(run.winding).map(|winding| winding == Winding::CounterClockwise),
     }
 }

@@ -87,6 +87,7 @@ impl<O: Owner> Penetrator<O> {
         let view = region.view();
         lit.restart(view, region.filter());
         lit.doubt = region.doubt;
+        lit.shade_as(region);
         let (scene, cones) = (
             Scene { walls: walls.shared(), filter: region.filter(), eye: view.eye },
             lit.cones_mut(),

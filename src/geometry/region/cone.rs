@@ -77,6 +77,14 @@ impl<O: Copy> Cone<O> {
         (angle + TAU * ((roughly - angle) / TAU).round()).max(0.0)
     }
 
+    /// Whether it and the next are triangles whose ends meet, with no crack between them.
+    pub(crate) fn is_joined_to(&self, next: &Self) -> bool {
+        let slack = f64::from(self.slack.max(next.slack));
+        self.is_triangle()
+            && next.is_triangle()
+            && self.last.distance_squared(next.first) <= slack * slack
+    }
+
     /// A direction between its sides, if it is a triangle.
     pub(crate) fn middle(&self) -> DVec2 {
         self.first.midpoint(self.last)

@@ -6,6 +6,8 @@
 //! A figure must reach in front of a wall by more than the slack. So a crate that stands against
 //! the back of a thin wall is not seen, though it touches the region.
 
+use core::f64::consts::TAU;
+
 use bevy::math::{DVec2, prelude::*};
 
 use super::{
@@ -15,7 +17,8 @@ use super::{
 };
 use crate::geometry::{
     Fill, Outline, Owner, Step,
-    plane::{corners_of, nearest_on, silhouette, winding_about},
+    plane::{corners_of, nearest_on, silhouette},
+    trigonometry::unit_at,
 };
 
 impl<O: Owner> Region<O> {
@@ -33,6 +36,11 @@ impl<O: Owner> Region<O> {
             && self.cones_facing(area).any(|cone| {
                 cone.distance_to(center) < radius - f64::from(cone.slack)
                     && self.shows(cone, center.length())
+            })
+            && (!self.has_shadows() || {
+                let corner = |step: u8| center + unit_at(f64::from(step) * TAU / 64.0) * radius;
+                (0..64).any(|step| self.has_seen_part([step, step + 1].map(corner)))
+                    || self.has_patch_in(|point| point.distance(center) < radius)
             })
     }
 
@@ -60,25 +68,41 @@ impl<O: Owner> Region<O> {
         &self,
         screens: &Screens,
         fill: Fill,
-        paths: impl IntoIterator<Item = impl AsRef<[Vec2]>>,
+        paths: impl IntoIterator<Item = impl AsRef<[Vec2]>> + Clone,
     ) -> bool {
-        let mut winding = 0;
-        for path in paths {
+        let mut is_in_cones = false;
+        for path in paths.clone() {
             for ends in path.as_ref().array_windows() {
                 let [a, b] = ends.map(|end| self.offset(end));
                 if !(a + b).is_finite() {
                     return false;
                 }
-                if self.overlaps_segment(a, b)
-                    && (screens.is_empty()
-                        || screens.open_parts(a, b).any(|[a, b]| self.overlaps_segment(a, b)))
-                {
-                    return true;
+                if self.overlaps_segment(a, b) {
+                    is_in_cones = true;
+                    let is_seen = match screens.is_empty() {
+                        true => !self.has_shadows() || self.has_seen_part([a, b]),
+                        false => {
+                            screens.open_parts(a, b).into_iter().any(|it| self.has_seen_part(it))
+                        }
+                    };
+                    if is_seen {
+                        return true;
+                    }
                 }
-                winding += winding_about(DVec2::ZERO, a, b);
             }
         }
-        fill.is_solid(winding) && !self.is_empty() && !screens.hide(DVec2::ZERO)
+        let holds =
+            |point| fill.is_solid(self.winding(paths.clone(), point)) && !screens.hide(point);
+        // Shadows can leave an island of sight, which may be wholly inside the figure.
+        (!self.is_empty() && holds(DVec2::ZERO))
+            || (is_in_cones && self.has_shadows() && self.has_patch_in(holds))
+    }
+
+    /// Whether any of a segment is in a cone and in no shadow. Its ends are relative to the eye.
+    pub(super) fn has_seen_part(&self, ends @ [a, b]: [DVec2; 2]) -> bool {
+        self.overlaps_segment(a, b)
+            && (!self.has_shadows()
+                || self.unshadowed_parts(ends).any(|[a, b]| self.overlaps_segment(a, b)))
     }
 
     /// The ends are relative to the eye.

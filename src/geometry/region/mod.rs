@@ -6,7 +6,10 @@ mod past;
 mod point;
 mod polygon;
 mod screens;
+mod shadows;
 mod share;
+#[cfg(feature = "render")]
+mod umbra;
 
 use std::sync::OnceLock;
 
@@ -14,12 +17,21 @@ use bevy::math::{DVec2, Rect, Vec2};
 
 pub use self::cone::{Cone, ConeEnd};
 use self::point::WallsLink;
+#[cfg(feature = "render")]
+pub(crate) use self::umbra::{SECTOR_SIDES, SECTORS, sectors_along};
 pub(crate) use self::{point::Doubt, screens::Screens};
-use super::{Filter, Owner, Step, View};
+use super::{
+    Filter, Owner, Step, View,
+    partial::{PartialWall, Partials, Patch},
+};
 
 /// All that is seen from one point, its *visibility polygon*: a fan of [`Cone`]s, counter-clockwise.
 ///
 /// It is stored relative to the view point, so it is as precise far from the origin as near it.
+///
+/// Walls that only partly block, such as low ones and smoke, end no cone, and cast shadows inside the
+/// cones instead. Its [`cones`](Self::cones), [`outline`](Self::outline) and [`bounds`](Self::bounds) take
+/// in those shadows, and every other answer leaves them out.
 #[derive(Clone, Debug)]
 pub struct Region<O> {
     /// The view's, unless that is not finite.
@@ -28,12 +40,15 @@ pub struct Region<O> {
     /// The parts of the filter.
     layers: u32,
     space: u32,
+    heights: [f32; 2],
     ignored: Vec<O>,
     link: WallsLink<O>,
     pub(crate) doubt: Doubt,
     cones: Vec<Cone<O>>,
     /// Worked out from the cones when it is first needed.
     bounds: OnceLock<Rect>,
+    patches: OnceLock<Vec<Patch>>,
+    partials: Partials<O>,
     /// Whether the eye is on the edge of a filled shape, which hides without ending any cone.
     pub(crate) has_spokes: bool,
 }
@@ -46,6 +61,9 @@ impl<O> Default for Region<O> {
             view: View { range: 0.0, ..View::default() },
             layers: u32::MAX,
             space: 0,
+            heights: [0.0; 2],
+            patches: OnceLock::new(),
+            partials: Partials::default(),
             ignored: Vec::new(),
             link: WallsLink::default(),
             doubt: Doubt::default(),
@@ -56,10 +74,10 @@ impl<O> Default for Region<O> {
     }
 }
 
-/// Regions are equal when they have the same eye and the same cones.
+/// Regions are equal when they have the same eye, the same cones and the same shadows.
 impl<O: PartialEq> PartialEq for Region<O> {
     fn eq(&self, other: &Self) -> bool {
-        self.eye == other.eye && self.cones == other.cones
+        self.eye == other.eye && self.cones == other.cones && self.partials == other.partials
     }
 }
 
@@ -73,13 +91,19 @@ impl<O: Owner> Region<O> {
     pub fn filter(&self) -> Filter<'_, O> {
         let mut filter = Filter::default().with_layers(self.layers).with_ignored(&self.ignored);
         filter.space = self.space;
-        filter
+        if self.heights == [0.0; 2] {
+            filter
+        } else {
+            filter.with_heights(self.heights[0], self.heights[1])
+        }
     }
 
     /// Leaves it empty, ready for the cones of a view.
     pub(crate) fn restart(&mut self, view: &View, filter: Filter<O>) {
         self.eye = if view.eye.is_finite() { view.eye } else { Vec2::ZERO };
         (self.view, self.layers, self.space) = (*view, filter.layers(), filter.space);
+        self.heights = filter.heights();
+        self.partials.clear();
         self.ignored.clear();
         self.ignored.extend(filter.ignored());
         (self.doubt, self.has_spokes) = Default::default();
@@ -88,6 +112,7 @@ impl<O: Owner> Region<O> {
 
     pub(crate) fn cones_mut(&mut self) -> &mut Vec<Cone<O>> {
         self.bounds.take();
+        self.patches.take();
         &mut self.cones
     }
 
@@ -127,7 +152,11 @@ impl<O: Owner> Region<O> {
 
     /// The area, with true arcs. It is infinite if a cone is open.
     pub fn area(&self) -> f32 {
-        self.cones.iter().fold(0.0, |sum, cone| sum + cone.area()) as f32
+        let whole = self.cones.iter().fold(0.0, |sum, cone| sum + cone.area());
+        let range = f64::from(self.view.range);
+        let hidden: f64 =
+            self.shadows().map(|patch| share::area_within(&patch.corners, range)).sum();
+        (whole - hidden).max(0.0) as f32
     }
 
     /// A box in world space that holds the region. It is infinite if a cone is open.
@@ -151,6 +180,11 @@ impl<O: Owner> Region<O> {
     /// The owners of the walls that are seen, in order, each once.
     pub fn owners(&self) -> Vec<O> {
         let mut owners: Vec<_> = self.cones.iter().filter_map(Cone::owner).collect();
+        let walls = self.partials.walls.iter();
+        let is_seen = |wall: &&PartialWall<O>| {
+            self.has_seen_part(wall.ends.map(|end| end * (1.0 - 4.0 * wall.slack / end.length())))
+        };
+        owners.extend(walls.filter(is_seen).map(|wall| wall.owner));
         owners.sort_unstable();
         owners.dedup();
         owners
@@ -158,6 +192,21 @@ impl<O: Owner> Region<O> {
 
     pub(crate) fn offset(&self, point: Vec2) -> DVec2 {
         point.as_dvec2() - self.eye.as_dvec2()
+    }
+
+    /// The `l` of the line `l · p = 1` between the corners of the cone that a direction is in, relative to
+    /// the eye. It is zero if there is none.
+    pub(crate) fn inverse_line_toward(&self, direction: DVec2) -> DVec2 {
+        let lines = self.cones_toward(direction).filter(|cone| cone.end != ConeEnd::Open);
+        let mut lines =
+            lines.map(|cone| (cone.first - cone.last).perp() / cone.first.perp_dot(cone.last));
+        lines.find(|line| line.is_finite()).unwrap_or_default()
+    }
+
+    /// Whether a wall ends the cone that a direction is in.
+    #[cfg(feature = "render")]
+    pub(crate) fn has_wall_toward(&self, direction: DVec2) -> bool {
+        self.cones_toward(direction).any(|cone| cone.owner().is_some())
     }
 
     /// The cone that a direction is in, or both if it is on the side between two.
@@ -197,6 +246,17 @@ impl<O: Owner> Region<O> {
         };
         // A sliver that was dropped between them can straddle a step.
         ((self.cones[index].from + lap).0.abs_diff(previous.to.0) <= 1).then_some(previous)
+    }
+
+    /// Each point in world space where two walls that are seen meet in a corner of a room.
+    pub(crate) fn nooks(&self) -> impl Iterator<Item = Vec2> {
+        self.neighbours().filter_map(|(before, cone)| {
+            let before = before.filter(|it| it.is_joined_to(cone))?;
+            let [a, b] = [before, cone].map(|it| (it.last - it.first).normalize());
+            let is_seen = !self.partials.passage(cone.first).is_hidden();
+            // Rounding bends a straight wall by far less.
+            (a.perp_dot(b) > 0.01 && is_seen).then(|| (self.eye.as_dvec2() + cone.first).as_vec2())
+        })
     }
 
     /// Whether any cone goes on for ever.

@@ -2,7 +2,7 @@
 //!
 //! A line of sight that meets the body stays in the box round body and target from there on. So if no
 //! other wall is in that box, each cone that the body ends simply goes on, and there is no need to
-//! sweep again.
+//! sweep again. None of this holds among partial walls, whose shadows a region knows only in its own cones.
 
 use bevy::math::{Rect, Vec2};
 
@@ -16,7 +16,9 @@ impl<O: Owner> Region<O> {
     /// Whether it might see more of a box in world space, were it not for the walls of `body`.
     pub(crate) fn may_be_stopped_by(&self, body: &[O], area: Rect) -> bool {
         !body.is_empty()
-            && (self.has_spokes || self.facing(area).any(|cone| cone.is_ended_by(body)))
+            && (self.has_spokes
+                || self.partials.all().any(|wall| body.contains(&wall.owner))
+                || self.facing(area).any(|cone| cone.is_ended_by(body)))
     }
 
     /// Whether a point is plainly in view, but for a `body` that has no other wall in its box.

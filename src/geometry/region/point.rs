@@ -44,6 +44,10 @@ impl Doubt {
         if self.distance >= other.distance { self } else { other }
     }
 
+    pub fn margin(self) -> f32 {
+        self.distance as f32
+    }
+
     /// The same as an angle in radians, for a point that is at least `depth` away. An angle is never
     /// less than its pseudo-angle, so this bounds that too.
     #[inline]
@@ -71,6 +75,7 @@ impl<O: Owner> Region<O> {
     pub fn contains(&self, point: Vec2) -> bool {
         point.is_finite()
             && self.clearly_contains(self.offset(point), &[]).unwrap_or_else(|| self.settle(point))
+            && !(self.has_shadows() && self.partials.passage(self.offset(point)).is_hidden())
     }
 
     /// Says that the region is right for these walls as they now are.

@@ -6,7 +6,11 @@
 use bevy::math::{DVec2, Rect, Vec2};
 
 use super::Region;
-use crate::geometry::{Fill, Owner, Wall, WallIndex, arithmetic::orient};
+use crate::geometry::{
+    Fill, Owner, Wall, WallIndex,
+    arithmetic::orient,
+    plane::{gaps_between, within_convex},
+};
 
 /// The walls that may stand between a figure's origin and some of the rest of it.
 #[derive(Default)]
@@ -56,20 +60,14 @@ impl Screens {
 
     /// Whether they hide a point from the origin.
     pub(super) fn hide(&self, point: DVec2) -> bool {
-        self.shadows().any(|shadow| Self::stretch_in(shadow, point, point).is_some())
+        self.shadows().any(|shadow| within_convex([point; 2], shadow).is_some())
     }
 
     /// The parts of a segment that they do not hide from the origin.
-    pub(super) fn open_parts(&self, a: DVec2, b: DVec2) -> impl Iterator<Item = [DVec2; 2]> {
+    pub(super) fn open_parts(&self, a: DVec2, b: DVec2) -> Vec<[DVec2; 2]> {
         let mut shadows: Vec<_> =
-            self.shadows().filter_map(|shadow| Self::stretch_in(shadow, a, b)).collect();
-        shadows.sort_unstable_by(|first, second| first[0].total_cmp(&second[0]));
-        let mut reached = 0.0;
-        shadows.into_iter().chain([[1.0; 2]]).filter_map(move |[start, stop]| {
-            let from = reached;
-            reached = stop.max(reached);
-            (from < start).then(|| [a.lerp(b, from), a.lerp(b, start)])
-        })
+            self.shadows().filter_map(|shadow| within_convex([a, b], shadow)).collect();
+        gaps_between(&mut shadows, 1.0).map(|part| part.map(|share| a.lerp(b, share))).collect()
     }
 
     /// The shadow of each wall: what lies to the left of all three of its lines.
@@ -77,19 +75,5 @@ impl Screens {
         self.walls
             .iter()
             .map(|&[first, last]| [[self.origin, first], [last, self.origin], [last, first]])
-    }
-
-    /// The shares of the way from `a` to `b` at which a shadow starts and stops.
-    fn stretch_in(shadow: [[DVec2; 2]; 3], a: DVec2, b: DVec2) -> Option<[f64; 2]> {
-        let (mut start, mut stop) = (0.0f64, 1.0f64);
-        for [from, to] in shadow {
-            match [a, b].map(|end| (to - from).perp_dot(end - from)) {
-                [..0.0, ..0.0] => return None,
-                [a @ ..0.0, b] => start = start.max(a / (a - b)),
-                [a, b @ ..0.0] => stop = stop.min(a / (a - b)),
-                _ => {}
-            }
-        }
-        (start < stop).then_some([start, stop])
     }
 }

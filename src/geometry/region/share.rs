@@ -5,7 +5,10 @@
 
 use core::f32::consts::FRAC_PI_2;
 
-use bevy::math::{DVec2, Rect, Vec2};
+use bevy::{
+    color::{ColorToComponents, LinearRgba, Luminance},
+    math::{DVec2, Rect, Vec2, Vec3},
+};
 
 use super::{
     Region,
@@ -19,7 +22,7 @@ type Polygon = Vec<DVec2>;
 
 impl<O: Owner> Region<O> {
     /// The share that is seen of the area of some polygons in world space, leaving out what `screens`
-    /// hide from their origin. It is `None` if they have no area. `area` is a box round them.
+    /// hide from their origin. What is behind glass counts for its luminance. It is `None` if they have no area. `area` is a box round them.
     pub(crate) fn share_of(
         &self,
         polygons: &[Vec<Vec2>],
@@ -37,8 +40,22 @@ impl<O: Owner> Region<O> {
         let mut cones: Vec<_> = self.facing(area).collect();
         cones.sort_by_key(|cone| (cone.from, cone.to));
         cones.dedup();
-        let seen = cones.iter().flat_map(|cone| pieces.iter().map(|piece| cone.area_of(piece)));
-        (whole > 0.0).then(|| (seen.sum::<f64>() / whole).clamp(0.0, 1.0) as f32)
+        let in_cones = |piece: &Polygon| cones.iter().map(|cone| cone.area_of(piece)).sum::<f64>();
+        let mut seen: f64 = pieces.iter().map(in_cones).sum();
+        let patches = if self.has_shadows() { self.patches() } else { &[] };
+        for patch in patches.iter().filter(|patch| patch.share != Vec3::ONE) {
+            let lost = 1.0 - f64::from(LinearRgba::from_vec3(patch.share).luminance());
+            for piece in &pieces {
+                let is_apart =
+                    |[a, b]: [DVec2; 2]| piece.iter().all(|it| (b - a).perp_dot(it - a) < 0.0);
+                if !patch.sides().any(is_apart) {
+                    let sides = patch.sides().filter(|[a, b]| a != b);
+                    seen -= lost
+                        * in_cones(&sides.fold(piece.clone(), |rest, side| left_of(&rest, side)));
+                }
+            }
+        }
+        (whole > 0.0).then(|| (seen / whole).clamp(0.0, 1.0) as f32)
     }
 }
 
@@ -89,7 +106,7 @@ fn outside(polygon: Polygon, shadow: [[DVec2; 2]; 3]) -> Vec<Polygon> {
 }
 
 /// The signed area of the part of a polygon that is within `radius` of the eye.
-fn area_within(polygon: &[DVec2], radius: f64) -> f64 {
+pub(super) fn area_within(polygon: &[DVec2], radius: f64) -> f64 {
     if polygon.iter().all(|corner| corner.length_squared() <= radius * radius) {
         return sides(polygon).map(|(a, b)| (a - polygon[0]).perp_dot(b - polygon[0])).sum::<f64>()
             / 2.0;

@@ -48,8 +48,7 @@
 //! | [`fan`] | The cones: the fronts cut to the range and the aperture, with arcs between | `f64` |
 //! | [`cracks`] | The same, less any sliver that slips between walls that were meant to touch | `f64` |
 //!
-//! [`penetration`] is no part of a sweep. It uses [`exact`] and [`fan`] to carry a finished region
-//! a little way into solids. Whether one *point* is seen is a question for the
+//! Walls that only [partly block](super::partial) are not swept, but listed beside the cones. Whether one *point* is seen is a question for the
 //! [region](super::region), which passes near ties on to [`line`](super::line).
 //!
 //! # Words
@@ -187,6 +186,7 @@ impl<O: Owner> Sweeper<O> {
             region.absorb(&behind);
             self.behind = behind;
         }
+        region.find_shadows(walls.shared());
         route
     }
 

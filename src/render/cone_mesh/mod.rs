@@ -72,6 +72,7 @@ struct Drawing {
     layers: RenderLayers,
     /// What the mesh was last built with. `None` until it has been.
     horizon: Option<f32>,
+    z: f32,
 }
 
 /// A viewer's link to its child.
@@ -143,6 +144,7 @@ fn spawn_children(
                 material: style.cones().material_id(),
                 layers: style.layers(),
                 horizon: None,
+                z: 0.0,
             },
             Mesh2d(
                 meshes
@@ -181,7 +183,7 @@ fn recolor_children(
 
 fn reshape_children(
     mut children: Query<
-        (&mut Drawing, &Mesh2d, &mut Aabb, &mut GlobalTransform),
+        (&mut Drawing, &mut Mesh2d, &mut Aabb, &mut GlobalTransform),
         With<ConeMeshChild>,
     >,
     viewers: Query<(&Viewer, Ref<VisibleRegion>, &GlobalTransform, Style), Without<Drawing>>,
@@ -191,19 +193,23 @@ fn reshape_children(
     mut tally: ResMut<Tally>,
 ) {
     let mut built = 0.0;
-    for (mut drawing, mesh, mut aabb, mut transform) in &mut children {
+    for (mut drawing, mut mesh, mut aabb, mut transform) in &mut children {
         let Ok((viewer, region, viewer_transform, style)) = viewers.get(drawing.viewer) else {
             continue;
         };
         // The region is in world units, so the viewer's rotation and scale must not reach the mesh.
         let z = viewer_transform.translation().z + style.cones().z;
+        if core::mem::replace(&mut drawing.z, z) != z {
+            // Bevy sorts a mesh anew only when it has changed.
+            mesh.set_changed();
+        }
         transform.set_if_neq(GlobalTransform::from_translation(region.eye().extend(z)));
 
         let is_open =
             if region.is_changed() { region.is_open() } else { drawing.horizon != Some(0.0) };
         let horizon = if is_open { cameras.horizon(region.space(), region.eye()) } else { 0.0 };
         if (drawing.horizon.replace(horizon) != Some(horizon) || region.is_changed())
-            && let Some(mut mesh) = meshes.get_mut(mesh)
+            && let Some(mut mesh) = meshes.get_mut(&*mesh)
         {
             triangles.build(&region, horizon);
             *aabb = write_mesh(&mut mesh, &triangles, viewer.range);

@@ -1,122 +1,163 @@
-//! Writes each team's sight and memory into the frame.
+//! Writes each team's sight into the frame.
 
-use bevy::prelude::*;
+use core::time::Duration;
+
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemParam},
+    prelude::*,
+};
 
 use super::{
-    CameraFog, VisionTexture,
-    frame::{Frame, MapKind, MapTarget, Screen},
+    FogTransition,
+    faces::Faces,
+    fans::{Fans, Source, Style},
+    frame::{Draw, Frame, Job, MapKind},
+    lights::Beams,
+    memory::write_layer,
+    plan::Picture,
+    screen::Screen,
 };
 use crate::{
-    fog::{BLOCK, FogMemory, FogTeam, FogViewer, Lattice, Layer},
+    fog::{FogMemory, FogRole, FogViewer, TeamInSpace},
+    occluder::Walls,
     sight::SharedSight,
-    space::Spaces,
-    viewer::{Fade, LitRegion},
+    viewer::{Fade, LitRegion, WallDepth},
 };
 
-/// The most cells of [`FogMemory`] that are uploaded along one side of a map. A camera that shows more
-/// gets every second cell, or every fourth and so on, about a pixel apart.
-const MAX_CELLS: u32 = 2048;
+/// For a viewer with no [`WallDepth`], walls show to this share of its range.
+const FACE_SHARE: f32 = 1.0 / 25.0;
 
-/// The cells in one texel of the frame's table: one bit each, in four `u32`s.
-const TEXEL: i32 = 128;
+/// The drawn edge of the memory may stop this many cells short of a wall.
+const GAP_CELLS: f32 = 2.5;
 
-pub(super) fn write_fog(
-    mut frame: ResMut<Frame>,
-    memory: Res<FogMemory>,
-    cameras: Query<(Entity, &CameraFog, &Camera, &Projection, &GlobalTransform, Option<&Msaa>)>,
-    textures: Query<(Entity, &VisionTexture)>,
-    spaces: Spaces,
-    viewers: Query<(&FogViewer, &FogTeam, LitRegion)>,
-    shared: Res<SharedSight>,
-) {
-    let of_cameras =
-        cameras.iter().filter_map(|(entity, fog, camera, projection, transform, msaa)| {
-            Some((
-                (spaces.of(entity), fog.team),
-                Screen::of(camera, projection, transform, msaa)?,
-                Some((entity, fog)),
-            ))
-        });
-    let of_textures = textures.iter().map(|(entity, &VisionTexture { team, area, ref image })| {
-        let team = (spaces.of(entity), team);
-        let clip_from_world =
-            Mat4::orthographic_rh(area.min.x, area.max.x, area.min.y, area.max.y, -1.0, 1.0);
-        (team, Screen { area, clip_from_world, target: MapTarget::Image(image.id()) }, None)
-    });
-    let mut wanted: Vec<_> = of_cameras.chain(of_textures).collect();
-
-    while let Some(&(team, ..)) = wanted.first() {
-        let screens: Vec<_> = wanted.extract_if(.., |wanted| wanted.0 == team).collect();
-        let areas: Vec<_> = screens.iter().map(|(_, screen, _)| screen.area).collect();
-        let first = frame.indices.len() as u32;
-        for (viewer, _, lit) in viewers
-            .iter()
-            .filter(|(_, it, lit)| lit.seen.space() == team.0 && shared.is_shared(it.0, team.1))
-        {
-            let fade = Fade { span: viewer.range_fade, power: 1.0, edge: viewer.edge_fade };
-            frame.add_fan(&lit, &areas, Vec3::ONE, fade, viewer.source_radius);
-        }
-        let indices = first..frame.indices.len() as u32;
-
-        for (_, screen, camera) in screens {
-            let premultiplied =
-                |color: Color| (color.to_linear().to_vec3() * color.alpha()).extend(color.alpha());
-            let colors = camera
-                .map_or([Vec4::ZERO; 2], |(_, fog)| [fog.explored, fog.unknown].map(premultiplied));
-            let area = screen.area;
-            let map = frame.add_map(MapKind::Vision, screen, indices.clone(), colors);
-            for (lattice, layer) in memory.layers(team) {
-                write_layer(&mut frame, map, lattice, layer, area);
-            }
-            if let Some((camera, _)) = camera {
-                frame.cameras.entry(camera).or_default().vision = Some(map);
-            }
-        }
-    }
+#[derive(SystemParam)]
+pub(super) struct Fog<'w, 's> {
+    /// There is none without the plugin.
+    pub memory: Option<Res<'w, FogMemory>>,
+    viewers: Query<'w, 's, (&'static FogViewer, &'static FogRole, LitRegion, Has<WallDepth>)>,
+    walls: Res<'w, Walls>,
+    shared: Res<'w, SharedSight>,
+    transitions: Query<'w, 's, &'static FogTransition>,
+    time: Option<Res<'w, Time>>,
+    /// What each picture with a transition showed in the last frame, and in this one.
+    shown: Local<'s, [EntityHashMap<(TeamInSpace, Screen)>; 2]>,
 }
 
-/// Writes the part of a layer of memory that is in `area`, to be drawn on a map.
-fn write_layer(frame: &mut Frame, map: usize, lattice: Lattice, layer: &Layer, area: Rect) {
-    let shown = lattice.cells_in([area.min, area.max].map(|corner| corner.as_dvec2()));
-    let widest = shown.max.as_i64vec2() - shown.min.as_i64vec2();
-    let skip = (widest.max_element() as u32).div_ceil(MAX_CELLS).next_power_of_two().ilog2();
-    // The soft edge reads one sample to each side.
-    let blocks = layer.blocks_in(shown.inflate(2 << skip));
-    let first_sample = |block: IVec2| (block * BLOCK + ((1 << skip) - 1)) >> skip;
-    let samples = blocks
-        .iter()
-        .map(|(block, _)| IRect { min: first_sample(*block), max: first_sample(block + 1) });
-    let Some(IRect { min, max }) = samples.filter(|it| !it.is_empty()).reduce(|a, b| a.union(b))
-    else {
-        return;
-    };
-    let min = min.with_x(min.x & -TEXEL);
-    let size = ivec2((max.x - min.x + TEXEL - 1) / TEXEL, max.y - min.y);
+/// The fans of one team.
+pub(super) struct Sight {
+    pub team: TeamInSpace,
+    draw: Draw,
+    pub needs_light: bool,
+    /// How far the faces of walls show, and the layers of those that do.
+    depth: f32,
+    layers: u32,
+}
 
-    let pitch = lattice.pitch * f64::from(1 << skip);
-    let (origin, map_record) = ((min.as_dvec2() * pitch).as_vec2(), frame.maps[map].record);
-    let record = frame.add_record([
-        origin.extend(pitch as f32).extend(map_record as f32),
-        size.as_vec2().extend(0.0).extend(0.0),
-    ]);
-    frame.maps[map].memories.push(record);
-    let start = frame.data.len();
-    frame.data.resize(start + size.element_product() as usize, [0; 4]);
-    let words = frame.data[start..].as_flattened_mut();
-    for (block, rows) in blocks {
-        let (first, stop) = (first_sample(block), first_sample(block + 1));
-        for y in first.y..stop.y {
-            let row = rows[((y << skip) & (BLOCK - 1)) as usize];
-            let bits = match skip {
-                0 => row,
-                _ => (0..stop.x - first.x)
-                    .map(|sample| (row >> (sample << skip) & 1) << sample)
-                    .sum(),
-            };
-            let (x, halves) = (first.x - min.x, [bits as u32, (bits >> 32) as u32]);
-            for (half, bits) in (0..).zip(halves).filter(|(_, bits)| *bits != 0) {
-                words[((y - min.y) * size.x * 4 + x / 32 + half) as usize] |= bits << (x % 32);
+impl Fog<'_, '_> {
+    pub fn start_frame(&mut self) {
+        self.shown.swap(0, 1);
+        self.shown[1].clear();
+    }
+
+    /// Adds the fans of a team that any of `areas` shows.
+    pub fn add_sight(
+        &self,
+        frame: &mut Frame,
+        fans: &mut Fans,
+        team: TeamInSpace,
+        areas: &[Rect],
+    ) -> Sight {
+        let (first, mut needs_light) = (frame.indices.len() as u32, false);
+        let (mut depth, mut layers) = (None, u32::MAX);
+        for (viewer, role, lit, has_depth) in &self.viewers {
+            if lit.seen.space() == team.0 && self.shared.is_shared(role.team, team.1) {
+                let own = if has_depth { 0.0 } else { FACE_SHARE * lit.seen.view().range };
+                (depth, layers) =
+                    (Some(own.max(depth.unwrap_or(0.0))), layers & lit.seen.filter().layers());
+                let needs = role.needs.map_or(Vec2::ZERO, |it| vec2(it.level, it.darkvision));
+                let style = Style {
+                    color: Vec3::ONE,
+                    fade: Fade { span: viewer.range_fade, power: 1.0, edge: viewer.edge_fade },
+                    source: Source::Point(viewer.source_radius),
+                    extras: (0.0, (needs.min(Vec2::splat(1e30)), Vec2::ZERO).into()),
+                };
+                needs_light |= fans.add(frame, &lit, areas, style).is_some() && needs.x > 0.0;
             }
         }
+        Sight {
+            team,
+            draw: Draw::new(Job::Sight, first..frame.indices.len() as u32),
+            depth: depth.unwrap_or(f32::INFINITY),
+            layers,
+            needs_light,
+        }
+    }
+
+    /// Adds the maps that show a team's sight in a picture, and returns the last.
+    pub fn add_maps(
+        &mut self,
+        frame: &mut Frame,
+        picture: &Picture,
+        (sight, beams): (&Sight, &Beams),
+        fans: &mut Fans,
+    ) -> usize {
+        let (screen, camera) = (&picture.screen, picture.camera.map(|_| picture.entity));
+        let sharp = Screen { is_antialiased: false, ..*screen };
+        let level =
+            sight.needs_light.then(|| beams.add_map(frame, camera, &sharp, Vec3::ZERO, |_| true));
+        let transition = self.transitions.get(picture.entity).ok().copied();
+        let image = picture.image.map(MapKind::Image);
+
+        let (base, mut pitch) = (frame.add_map(camera, MapKind::Vision, screen), 0.0f32);
+        for (lattice, layer) in self.memory.iter().flat_map(|memory| memory.layers(sight.team)) {
+            write_layer(frame, base, lattice, layer, screen.area);
+            pitch = pitch.max(lattice.pitch as f32);
+        }
+        frame.maps[base].add(&sight.draw);
+        frame.maps[base].input = level;
+
+        let map = frame.add_map(
+            camera,
+            image.filter(|_| transition.is_none()).unwrap_or(MapKind::Vision),
+            &sharp,
+        );
+        let faces = Faces { depth: sight.depth, gap: GAP_CELLS * pitch, layers: sight.layers };
+        faces.draw(
+            frame,
+            (map, screen),
+            &self.walls.of(picture.space).index,
+            &mut fans.casters.lists,
+        );
+        frame.maps[map].input = Some(base);
+        let Some(FogTransition { lifting, returning }) = transition else { return map };
+
+        self.shown[1].insert(picture.entity, (sight.team, *screen));
+        let before = self.shown[0]
+            .get(&picture.entity)
+            .filter(|it| (it.0, it.1.size) == (sight.team, screen.size));
+        // With no past, every pixel is put outside it.
+        let to_past = before.map_or(
+            Mat3::from_cols(Vec3::ZERO, Vec3::ZERO, vec3(-1.0, -1.0, 1.0)),
+            |(_, past)| {
+                (past.whole_pixel_from_ground() * screen.whole_pixel_from_ground().inverse())
+                    .as_mat3()
+            },
+        );
+        let elapsed = self.time.as_ref().map_or(0.0, |time| time.delta_secs());
+        let [up, down] =
+            [lifting, returning].map(|it: Duration| (elapsed / it.as_secs_f32()).min(1.0));
+        let record = frame.table.add([
+            to_past.x_axis.extend(up),
+            to_past.y_axis.extend(down),
+            to_past.z_axis.extend(0.0),
+        ]);
+        let mut add = |kind, job, input| {
+            let map = frame.add_map(camera, kind, &sharp);
+            frame.maps[map].input = Some(input);
+            frame.maps[map].add(&Draw { record: Some(record), ..Draw::new(job, 0..3) });
+            map
+        };
+        let kept = add(MapKind::Kept(picture.entity), Job::Transition, map);
+        image.map_or(kept, |image| add(image, Job::Copy, kept))
     }
 }

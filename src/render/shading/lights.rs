@@ -1,51 +1,127 @@
 //! Writes the lights into the frame.
 
-use bevy::prelude::*;
+use bevy::{camera::visibility::RenderLayers, ecs::system::SystemParam, prelude::*};
 
 use super::{
-    CameraLighting,
-    frame::{Frame, MapKind, Screen},
+    ShinesOn,
+    fans::{Fans, Source, Style},
+    frame::{Draw, Frame, Job, MapKind},
+    screen::Screen,
 };
 use crate::{
-    light::{Ambients, SightLight},
-    space::Spaces,
-    viewer::LitRegion,
+    light::{Lights, ShiningItem},
+    space::SightSpace,
 };
 
-pub(super) fn write_lights(
-    mut frame: ResMut<Frame>,
-    cameras: Query<(
-        Entity,
-        &CameraLighting,
-        &Camera,
-        &Projection,
-        &GlobalTransform,
-        Option<&Msaa>,
-    )>,
-    lights: Query<(&SightLight, LitRegion)>,
-    (spaces, ambients): (Spaces, Ambients),
-) {
-    let screens =
-        cameras.iter().filter_map(|(entity, lighting, camera, projection, transform, msaa)| {
-            Some((entity, lighting, Screen::of(camera, projection, transform, msaa)?))
-        });
-    let mut wanted: Vec<_> = screens.collect();
+/// A light that has no height is this share of its range above the normal maps.
+const HEIGHT_SHARE: f32 = 0.25;
 
-    while let Some(space) = wanted.first().map(|(camera, ..)| spaces.of(*camera)) {
-        let screens: Vec<_> = wanted.extract_if(.., |it| spaces.of(it.0) == space).collect();
-        let areas: Vec<_> = screens.iter().map(|(.., screen)| screen.area).collect();
-        let first = frame.indices.len() as u32;
-        for (light, lit) in &lights {
-            if lit.seen.space() == space && light.power() != Vec3::ZERO {
-                frame.add_fan(&lit, &areas, light.power(), light.fade(), light.source_radius);
+/// The same in world units, if it has no range either.
+const USUAL_HEIGHT: f32 = 64.0;
+
+#[derive(SystemParam)]
+pub(super) struct Lamps<'w, 's> {
+    pub lights: Lights<'w, 's>,
+    layers: Query<'w, 's, (Option<&'static RenderLayers>, Option<&'static ShinesOn>)>,
+}
+
+/// Whom a light is for.
+#[derive(Clone, Copy)]
+pub(super) struct Audience<'a> {
+    cameras: Option<&'a RenderLayers>,
+    pub entities: Option<&'a RenderLayers>,
+}
+
+impl Audience<'_> {
+    pub fn has_camera(self, layers: &RenderLayers) -> bool {
+        self.cameras.is_none_or(|own| own.intersects(layers))
+    }
+
+    pub fn has_entity(self, layers: &RenderLayers) -> bool {
+        self.entities.is_none_or(|own| own.intersects(layers))
+    }
+}
+
+/// The lights of one space, ready to be drawn on any of its maps.
+#[derive(Default)]
+pub(super) struct Beams<'a> {
+    pub ambient: Vec3,
+    pub draws: Vec<(Draw, Audience<'a>)>,
+}
+
+impl Lamps<'_, '_> {
+    pub fn audience(&self, light: Entity) -> Audience<'_> {
+        let (cameras, entities) = self.layers.get(light).unwrap_or_default();
+        Audience { cameras, entities: entities.map(|it| &it.0) }
+    }
+
+    /// Adds the lights of a space that any of `areas` shows.
+    pub fn add_beams(
+        &self,
+        frame: &mut Frame,
+        fans: &mut Fans,
+        space: SightSpace,
+        areas: &[Rect],
+    ) -> Beams<'_> {
+        let (sky, index) = (self.lights.skies.of(space), &self.lights.walls.of(space).index);
+        let all = areas.iter().fold(Rect::EMPTY, |all, area| all.union(*area));
+        let mut draws = Vec::new();
+        for (entity, sun) in &sky.suns {
+            draws.push((
+                Draw::new(Job::Sun, fans.add_sun(frame, sun, index, all)),
+                self.audience(*entity),
+            ));
+        }
+        // Lights that are drawn alike and in a row make one draw call.
+        let mut lamps: Vec<_> = self.lights.near(space, all).collect();
+        lamps.sort_by_key(|it| (it.lamp.is_soft(), it.lamp.slide.as_ref().map(|slide| slide.id)));
+        for it in lamps {
+            let (light, slide) = (&it.lamp.light, it.lamp.slide.as_ref());
+            let (job, source) = match it.lamp.is_soft() {
+                true => (Job::SoftLight, Source::Disc(light.source_radius, index)),
+                false => (Job::HardLight, Source::Point(0.0)),
+            };
+            let axes = slide.map_or(Vec4::ZERO, |slide| slide.to_image.to_cols_array().into());
+            let style = Style {
+                color: it.lamp.power,
+                fade: light.fade(),
+                source,
+                extras: (height_of(&it), axes),
+            };
+            if let Some(indices) = fans.add(frame, &it.lit, areas, style) {
+                let draw =
+                    Draw { images: slide.map(|slide| [slide.id; 2]), ..Draw::new(job, indices) };
+                draws.push((draw, self.audience(it.entity)));
             }
         }
-        let daylight = LinearRgba::from_vec3(ambients.in_space(space)).with_alpha(0.0);
-        let indices = first..frame.indices.len() as u32;
-        for (camera, lighting, screen) in screens {
-            let kind = MapKind::Light { ambient: lighting.ambient.to_linear() + daylight };
-            let map = frame.add_map(kind, screen, indices.clone(), []);
-            frame.cameras.entry(camera).or_default().light = Some(map);
-        }
+        Beams { ambient: sky.ambient, draws }
+    }
+}
+
+/// How high a light is above the normal maps.
+pub(super) fn height_of(light: &ShiningItem) -> f32 {
+    let heights =
+        [light.lit.seen.filter().heights()[0], HEIGHT_SHARE * light.lit.seen.view().range];
+    heights.into_iter().find(|height| height.is_normal()).unwrap_or(USUAL_HEIGHT)
+}
+
+impl Beams<'_> {
+    /// Adds a map of the lights that `is_wanted` picks, with some more ambient light, and returns its index.
+    pub fn add_map(
+        &self,
+        frame: &mut Frame,
+        camera: Option<Entity>,
+        screen: &Screen,
+        ambient: Vec3,
+        is_wanted: impl Fn(Audience) -> bool,
+    ) -> usize {
+        let index = frame.add_map(camera, MapKind::Light, screen);
+        let map = &mut frame.maps[index];
+        map.clear = LinearRgba::from_vec3(self.ambient + ambient);
+        self.draws
+            .iter()
+            .filter(|(_, audience)| is_wanted(*audience))
+            .for_each(|(draw, _)| map.add(draw));
+        index
     }
 }

@@ -3,17 +3,20 @@
 use bevy::{ecs::query::QueryData, math::Affine2, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 
-use crate::geometry::Outline;
+use crate::{
+    geometry::{Grid, Outline},
+    occluder::Mosaic,
+};
 
 pub(super) const NO_CELLS: &str =
     "is of a tile map that has no cells, so it blocks nothing; set the map's `TilemapSize`";
 
 /// A layer's settings.
 #[derive(QueryData)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     pub size: &'static TilemapSize,
     pub grid_size: &'static TilemapGridSize,
-    tile_size: &'static TilemapTileSize,
+    pub tile_size: &'static TilemapTileSize,
     kind: &'static TilemapType,
     anchor: Option<&'static TilemapAnchor>,
 }
@@ -63,6 +66,22 @@ impl SettingsItem<'_, '_> {
         let transform = Affine2::from_cols(Vec2::X * step, Vec2::Y * step, self.origin());
         placed.set_transformed(in_steps, transform);
         placed
+    }
+
+    pub fn mosaic(&self, cells: Grid) -> Mosaic {
+        let (steps, corners) = self.cell();
+        let step = Vec2::from(self.grid_size) / steps;
+        let offset = |x, y| {
+            let first = |tile| self.corners(tile).next().unwrap_or_default();
+            (first(TilePos::new(x, y)) - first(TilePos::default())) * step
+        };
+        let even = Mat2::from_cols(offset(2, 0), offset(0, 2)) * 0.5;
+        Mosaic {
+            cells,
+            to_center: Affine2::from_mat2_translation(even, self.origin()),
+            stagger: Mat2::from_cols(offset(1, 0), offset(0, 1)) - even,
+            corners: corners.iter().map(|corner| corner * step).collect(),
+        }
     }
 
     /// A cell's size in steps, and its corners about its centre.

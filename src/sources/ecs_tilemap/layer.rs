@@ -178,6 +178,9 @@ impl Layer {
             let part = chunk.y * size.x.div_ceil(CHUNK) + chunk.x;
             writer.submit_part(entity, part as usize, settings.place(&self.trace(chunk, settings)));
         }
+        if let Some(cells) = self.grid.cells() {
+            writer.set_mosaic(entity, settings.mosaic(cells.clone()));
+        }
     }
 
     /// The sides of a chunk's solid cells that have no solid cell beyond them, in steps.

@@ -7,6 +7,8 @@ mod tile;
 
 use bevy::prelude::*;
 
+#[cfg(feature = "render")]
+pub(crate) use self::lattice::Settings as LayerSettings;
 pub use self::solid_tile::SolidTile;
 
 pub(super) fn plugin(app: &mut App) {

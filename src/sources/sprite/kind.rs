@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bevy::prelude::*;
 
-pub(super) trait SpriteKind: Component {
+pub(crate) trait SpriteKind: Component {
     /// The two have the same settings, but Bevy lays out a few of them differently for a mesh.
     const IS_MESH: bool;
 

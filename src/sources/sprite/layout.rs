@@ -3,15 +3,16 @@
 use bevy::{
     math::Affine2,
     prelude::*,
-    sprite::{Anchor, SpriteScalingMode},
+    sprite::{Anchor, SpriteScalingMode, TextureSlice},
 };
+use smallvec::SmallVec;
 
 use super::kind::SpriteKind;
 use crate::geometry::Outline;
 
 /// A sprite's frame of its atlas, or else all of its image.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub pixels: Rect,
     /// The size of the whole atlas or image.
     pub sheet: Vec2,
@@ -23,7 +24,7 @@ impl Frame {
     }
 }
 
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// In pixels of the image, with y running down.
     source: Rect,
     /// Where the source's lowest corner is drawn, and its size there, in local space.
@@ -96,6 +97,30 @@ impl Layout {
         let is_tiled = matches!(sprite.image_mode, SpriteImageMode::Tiled { .. }) && !C::IS_MESH;
         let size = sprite.custom_size.or(sprite.rect.filter(|_| !is_tiled).map(|rect| rect.size()));
         Some(Self::new::<C>(sprite, anchor, frame.or(size.map(Frame::whole))?).rectangle())
+    }
+
+    /// Each stretch of the image that is drawn, as its pixels and the place in local space of their least
+    /// and their greatest corner.
+    pub fn stretches<C: SpriteKind>(&self, sprite: &Sprite) -> SmallVec<[(Rect, [Vec2; 2]); 1]> {
+        let whole =
+            TextureSlice { texture_rect: self.source, draw_size: self.size, offset: Vec2::ZERO };
+        let slices = match &sprite.image_mode {
+            SpriteImageMode::Sliced(slicer) if !C::IS_MESH => {
+                slicer.compute_slices(self.source, sprite.custom_size)
+            }
+            &SpriteImageMode::Tiled { tile_x, tile_y, stretch_value } if !C::IS_MESH => {
+                whole.tiled(stretch_value, (tile_x, tile_y))
+            }
+            _ => return [(self.source, [self.corner, self.corner + self.size])].into(),
+        };
+        let flip = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), Vec2::NEG_ONE, Vec2::ONE);
+        let place = |slice: &TextureSlice, side: Vec2| {
+            self.corner + self.size / 2.0 + (slice.offset + side * slice.draw_size) * flip
+        };
+        slices
+            .iter()
+            .map(|it| (it.texture_rect, [place(it, vec2(-0.5, 0.5)), place(it, vec2(0.5, -0.5))]))
+            .collect()
     }
 
     /// The whole pixels that it shows any part of.

@@ -6,7 +6,7 @@ mod pixels;
 
 use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*, sprite::Anchor};
 
-use self::{
+pub(crate) use self::{
     kind::SpriteKind,
     layout::{Frame, Layout},
 };

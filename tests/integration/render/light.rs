@@ -1,20 +1,23 @@
-use bevy::{camera::visibility::RenderLayers, prelude::*};
+use bevy::{
+    camera::{CompositingSpace, Hdr, SubCameraView, visibility::RenderLayers},
+    prelude::*,
+};
 use bevy_visibility_2d::prelude::*;
 
 use super::{pixels::steady, studio::Studio};
 use crate::{harness::*, light::colors_at};
 
-const FLOOR: f32 = 0.2;
-const AMBIENT: LinearRgba = LinearRgba::rgb(0.1, 0.15, 0.2);
+pub const FLOOR: f32 = 0.2;
+pub const AMBIENT: LinearRgba = LinearRgba::rgb(0.1, 0.15, 0.2);
 
-fn lit_studio() -> Studio {
+pub fn lit_studio() -> Studio {
     let mut studio = Studio::new(SightLightPlugin);
     studio.spawn_floor(FLOOR);
     studio
 }
 
 /// What the CPU says that each pixel shows, away from the edges of shadows.
-fn expected(app: &mut App, points: Vec<Vec2>) -> Vec<Option<Vec3>> {
+pub fn expected(app: &mut App, points: Vec<Vec2>) -> Vec<Option<Vec3>> {
     let is_alike = |a: Vec3, b: Vec3| (a - b).abs().cmple(0.02 + a * 0.1).all();
     let lights = steady(points, 2., |points| colors_at(app, points), is_alike);
     lights.into_iter().map(|light| Some((light? + AMBIENT.to_vec3()) * FLOOR)).collect()
@@ -73,32 +76,6 @@ fn a_closed_room_beside_a_bright_soft_deep_light_stays_at_ambient() {
 
 #[test]
 #[ignore = "needs a Vulkan driver"]
-fn a_penumbra_is_sharp_at_the_corner_wider_beyond_and_inside_the_light() {
-    let mut studio = lit_studio();
-    let camera = studio.camera;
-    studio.entity(camera).insert(CameraLighting::from(Color::BLACK));
-    studio.spawn(OccluderShape::polyline([vec2(-50., 0.), vec2(-50., -200.)]));
-    studio.spawn((SightLight::default().with_source_radius(10.), Viewer::default(), at(-100., 0.)));
-    studio.warm_up();
-    let picture = studio.shoot();
-    for (x, width) in [(-40, 2), (0, 10), (100, 30)] {
-        let column: Vec<_> =
-            (0..256).map(|y| picture.at(uvec2((x + 128) as u32, y)).x / FLOOR).collect();
-        assert!(column[128..].iter().all(|level| *level == 0.), "light in the shadow at {x}");
-        assert!(
-            column[..127 - width].iter().all(|level| (level - 1.).abs() < 0.02),
-            "darkness outside the penumbra at {x}"
-        );
-        assert!(
-            column[128 - width..128].is_sorted_by(|a, b| a >= b)
-                && (0.1..0.9).contains(&column[128 - width / 2]),
-            "no gradient at {x}"
-        );
-    }
-}
-
-#[test]
-#[ignore = "needs a Vulkan driver"]
 fn unlit_layers_and_ui_keep_their_colours() {
     let mut studio = lit_studio();
     let (camera, color, unlit) =
@@ -134,4 +111,108 @@ fn unlit_layers_and_ui_keep_their_colours() {
             picture.at(pixel.into())
         );
     }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn a_textured_light_and_one_that_darkens_are_as_the_cpu_says() {
+    let mut studio = lit_studio();
+    let mut image = crate::sources::sprite::image_of(UVec2::splat(2), |pixel| pixel != UVec2::ONE);
+    image.set_color_at(0, 0, Color::srgb(1., 0.2, 0.)).unwrap();
+    image.sampler = bevy::image::ImageSampler::nearest();
+    let texture = LightTexture(studio.world_mut().add_asset::<Image>(image));
+    studio.spawn((
+        texture,
+        SightLight::default().with_falloff(0.5),
+        Viewer::default().with_range(110.),
+        turned(0.4),
+    ));
+    studio.spawn((square(20.), at(40., 30.)));
+    studio.spawn(SightAmbient(LinearRgba::gray(0.5).into()));
+    studio.spawn((
+        SightLight::default().with_intensity(-0.4),
+        Viewer::default().with_range(90.),
+        at(60., -40.),
+    ));
+    studio.for_each_setup(CameraLighting::from(AMBIENT), |studio, name, cameras| {
+        assert!(studio.assert_pixels(name, cameras, expected) > 10_000);
+    });
+    let [top_left, top_right] = [-1., 1.].map(|x| Rot2::radians(0.4) * vec2(x, 1.) * 20.);
+    let colors = colors_at(&mut studio, vec![top_left, top_right]);
+    assert!(colors[0].z == 0.5 && colors[1].z > 1., "{colors:?}");
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn large_pixels_of_light_stay_on_the_worlds_own_and_come_in_bands() {
+    for bands in [0, 3] {
+        let mut studio = lit_studio();
+        studio.spawn((square(20.), at(40., 31.)));
+        studio.spawn((
+            SightLight::default().with_falloff(1.),
+            Viewer::default().with_range(200.),
+            at(1., 3.),
+        ));
+        let camera = studio.camera;
+        studio
+            .entity(camera)
+            .insert((CameraLighting::from(AMBIENT), LightPixels { scale: 0.125, bands }));
+        studio.warm_up();
+        for place in [at(0., 0.), at(3., -13.), at(-1.25, 6.75)] {
+            *studio.edit(camera) = place;
+            let expected = |app: &mut App, points: Vec<Vec2>| {
+                let middles = points.iter().map(|point| (point / 8.).floor() * 8. + 4.).collect();
+                let banded = |light: Vec3| match (light.x.sqrt() * bands as f32, bands) {
+                    (_, 0) => Some(light),
+                    (steps, _) => ((steps.fract() - 0.5).abs() > 0.01)
+                        .then(|| Vec3::splat(steps.round() / bands as f32).powf(2.)),
+                };
+                let lights = steady(
+                    middles,
+                    0.1,
+                    |points| colors_at(app, points),
+                    |a, b| a.abs_diff_eq(b, 0.1),
+                );
+                lights
+                    .into_iter()
+                    .map(|light| Some((banded(light?)? + AMBIENT.to_vec3()) * FLOOR))
+                    .collect()
+            };
+            assert!(studio.assert_pixels("pixels", &[camera], expected) > 14_000);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn light_is_right_in_each_compositing_space_and_under_odd_cameras() {
+    let mut studio = Studio::new(SightLightPlugin);
+    studio.spawn(Sprite::from_color(LinearRgba::gray(FLOOR), Vec2::splat(1e4)));
+    for y in [-330., -60., 80., 350.] {
+        studio.spawn((SightLight::default(), Viewer::default().with_range(90.), at(0., y)));
+    }
+    let camera = studio.camera;
+    studio.entity(camera).insert(CameraLighting::from(AMBIENT));
+    let check = |studio: &mut Studio, name| {
+        studio.warm_up();
+        assert!(studio.assert_pixels(name, &[camera], expected) > 10_000);
+    };
+    studio.entity(camera).insert(CompositingSpace::Srgb);
+    check(&mut studio, "sRGB");
+    studio.entity(camera).insert((CompositingSpace::Oklab, Hdr));
+    check(&mut studio, "Oklab");
+    studio.entity(camera).remove::<(CompositingSpace, Hdr)>();
+    studio.edit::<Camera>(camera).sub_camera_view = Some(SubCameraView {
+        full_size: UVec2::splat(256),
+        offset: vec2(0., 300.),
+        size: UVec2::splat(256),
+    });
+    check(&mut studio, "sub view");
+
+    studio.edit::<Camera>(camera).sub_camera_view = None;
+    *studio.edit(camera) = Transform::from_rotation(Quat::from_rotation_x(1.25));
+    studio.warm_up();
+    // The tilt shows the ground out to 400, and the last light is 17 pixels from the top.
+    let found = studio.shoot().at(uvec2(128, 17));
+    assert!(found.x > 0.9 * FLOOR, "{found}");
 }

@@ -3,9 +3,13 @@
 
 mod cones;
 mod fog;
+mod fog_edges;
+mod layers;
 mod light;
+mod normals;
 mod pixels;
 mod setups;
+mod shadows;
 mod soak;
 mod spaces;
 mod sprites;

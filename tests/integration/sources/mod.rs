@@ -4,7 +4,7 @@
 mod avian;
 mod custom;
 #[cfg(feature = "bevy_ecs_tilemap")]
-mod ecs_tilemap;
+pub mod ecs_tilemap;
 pub mod grid;
 #[cfg(feature = "lyon")]
 mod lyon;

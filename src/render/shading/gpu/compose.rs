@@ -1,62 +1,136 @@
-//! Draws a camera's transparent items, with its light and its fog in between.
+//! Puts a camera's picture together: each class under its light and the fog, and then the gizmos.
 
 use bevy::{
-    core_pipeline::core_2d::{AlphaMask2d, CORE_2D_DEPTH_FORMAT, Opaque2d},
+    core_pipeline::core_2d::{Opaque2d, Transparent2d},
     prelude::*,
     render::{
         camera::ExtractedCamera,
-        render_phase::{DrawError, TrackedRenderPass, ViewBinnedRenderPhases},
+        render_phase::*,
         render_resource::*,
-        renderer::{RenderContext, RenderDevice, ViewQuery},
-        texture::TextureCache,
+        renderer::{RenderContext, ViewQuery},
         view::{ExtractedView, ViewDepthTexture, ViewTarget},
     },
 };
 
 use super::{
-    maps::{GpuFrame, texture},
-    phase::{Lent, Order, Splits, camera_of},
-    pipelines::{Job, Specializer},
+    batches::first_gizmo,
+    camera_of,
+    pipelines::{Key, STENCILLED},
+    replay,
+    resources::{Canvas, GpuDraw, Workshop},
 };
-use crate::render::shading::frame::Frame;
+use crate::render::shading::frame::{CameraPlan, Draw, Frame, Job};
 
-/// What a view needs to have its maps laid over it.
-#[derive(Component)]
+/// What a view needs to have its picture put together. There is nothing in it if that cannot be done.
+#[derive(Component, Default)]
 pub(super) struct Composition {
-    multiply: CachedRenderPipelineId,
-    fog: CachedRenderPipelineId,
-    mask: CachedRenderPipelineId,
-    /// The view's depths, and the nearest depth wherever its team does not see.
-    masked_depth: Option<ViewDepthTexture>,
+    /// For each class: the draw that adds it, and its inputs with each texture that its picture may be in.
+    classes: Vec<(GpuDraw, Vec<(TextureViewId, BindGroup)>)>,
+    /// Where each class is drawn in turn, unless Bevy's own picture will do.
+    canvas: Option<Canvas>,
+    stencil: Option<(TextureView, GpuDraw, BindGroup)>,
 }
 
 pub(super) fn prepare(
     mut commands: Commands,
-    views: Query<(Entity, &ExtractedView, &ExtractedCamera, &Msaa)>,
-    splits: Res<Splits>,
-    device: Res<RenderDevice>,
-    mut textures: ResMut<TextureCache>,
-    mut specializer: Specializer,
+    frame: Res<Frame>,
+    views: Query<(Entity, &ExtractedView, &ExtractedCamera, &ViewTarget, &Msaa)>,
+    mut workshop: Workshop,
 ) {
-    for (entity, view, camera, msaa) in &views {
-        let Some(stretches) = splits.0.get(&camera_of(view)) else { continue };
-        let [multiply, fog, mask] = [Job::Multiply, Job::Fog, Job::Mask]
-            .map(|job| specializer.get(job, view.target_format, msaa.samples()));
-        let masked_depth = camera
-            .physical_target_size
-            .filter(|_| stretches.iter().any(|stretch| stretch.is_seen_only))
-            .map(|size| {
-                let depth = texture(
-                    &mut textures,
-                    &device,
-                    size,
-                    CORE_2D_DEPTH_FORMAT,
-                    msaa.samples(),
-                    TextureUsages::RENDER_ATTACHMENT,
-                );
-                ViewDepthTexture::new(depth, Some(0.0))
-            });
-        commands.entity(entity).insert(Composition { multiply, fog, mask, masked_depth });
+    for (entity, view, camera, target, msaa) in views {
+        let plan = frame.cameras.get(&camera_of(view));
+        let composition =
+            plan.map(|plan| Composition::new(plan, (view, camera, target, msaa), &mut workshop));
+        match composition {
+            Some(composition) => commands.entity(entity).insert(composition.unwrap_or_default()),
+            None => commands.entity(entity).remove::<Composition>(),
+        };
+    }
+}
+
+impl Composition {
+    fn new(
+        plan: &CameraPlan,
+        (view, camera, target, msaa): (&ExtractedView, &ExtractedCamera, &ViewTarget, &Msaa),
+        workshop: &mut Workshop,
+    ) -> Option<Self> {
+        let (size, format, samples) =
+            (camera.physical_target_size?, view.target_format, msaa.samples());
+        let key =
+            Key { space: camera.compositing_space, ..Key::new(Job::Compose, format, samples) };
+        let map = |workshop: &Workshop, index: Option<usize>| {
+            Some(workshop.gpu.maps[index?].as_ref()?.canvas.view.clone())
+        };
+        let vision = map(workshop, plan.vision);
+        let canvas = (!plan.is_plain()).then(|| workshop.canvas(size, format, samples));
+        let pictures = match &canvas {
+            Some(canvas) => vec![&canvas.view],
+            None => vec![target.main_texture_view(), target.main_texture_other_view()],
+        };
+        let mut classes = Vec::new();
+        for class in &plan.classes {
+            let light = map(workshop, class.light);
+            let bind = |picture: &&TextureView| {
+                Some((
+                    picture.id(),
+                    workshop.inputs([Some(picture), light.as_ref(), vision.as_ref()])?,
+                ))
+            };
+            let inputs = pictures.iter().map(bind).collect::<Option<_>>()?;
+            classes
+                .push((workshop.draw(&Draw::new(Job::Compose, 0..3), key, class.record)?, inputs));
+        }
+        let mut stencil = None;
+        if plan.has_seen_only_layers {
+            let mask = workshop.draw(&Draw::new(Job::Mask, 0..3), key, plan.classes[0].record)?;
+            if canvas.is_some() {
+                let texture =
+                    workshop.texture(size, STENCILLED, samples, TextureUsages::RENDER_ATTACHMENT);
+                stencil = Some((
+                    texture.default_view,
+                    mask,
+                    workshop.inputs([vision.as_ref(), None, None])?,
+                ));
+            }
+        }
+        Some(Self { classes, canvas, stencil })
+    }
+}
+
+/// What Bevy's main pass is not to draw for the present camera, until that pass is over.
+#[derive(Resource, Default)]
+pub(super) struct HeldBack {
+    gizmos: Vec<Transparent2d>,
+    phases: Option<(BinnedRenderPhase<Opaque2d>, SortedRenderPhase<Transparent2d>)>,
+}
+
+pub(super) fn hold_back(
+    view: ViewQuery<(&ExtractedView, &Composition)>,
+    mut opaque: ResMut<ViewBinnedRenderPhases<Opaque2d>>,
+    mut transparent: ResMut<ViewSortedRenderPhases<Transparent2d>>,
+    mut held: ResMut<HeldBack>,
+) {
+    let (ExtractedView { retained_view_entity: id, .. }, composition) = view.into_inner();
+    if composition.canvas.is_some() {
+        held.phases = opaque.remove(id).zip(transparent.remove(id));
+    } else if let Some(phase) = transparent.get_mut(id) {
+        held.gizmos.extend(phase.items.drain(first_gizmo(phase)..).map(|(_, item)| item));
+    }
+}
+
+pub(super) fn give_back(
+    view: ViewQuery<&ExtractedView>,
+    mut opaque: ResMut<ViewBinnedRenderPhases<Opaque2d>>,
+    mut transparent: ResMut<ViewSortedRenderPhases<Transparent2d>>,
+    mut held: ResMut<HeldBack>,
+) {
+    let id = view.into_inner().retained_view_entity;
+    if let Some((bins, items)) = held.phases.take() {
+        opaque.insert(id, bins);
+        transparent.insert(id, items);
+    }
+    if let Some(phase) = transparent.get_mut(&id) {
+        held.gizmos.drain(..).for_each(|item| phase.add_retained(item));
     }
 }
 
@@ -69,126 +143,88 @@ pub(super) fn draw(
         &ViewDepthTexture,
         &Composition,
     )>,
-    (frame, gpu, splits, lent, cache): (
-        Res<Frame>,
-        Res<GpuFrame>,
-        Res<Splits>,
-        Res<Lent>,
-        Res<PipelineCache>,
-    ),
-    (opaque, alpha_masked): (
-        Res<ViewBinnedRenderPhases<Opaque2d>>,
-        Res<ViewBinnedRenderPhases<AlphaMask2d>>,
-    ),
+    (cache, phases): (Res<PipelineCache>, Res<ViewSortedRenderPhases<Transparent2d>>),
     mut context: RenderContext,
 ) {
     let entity = view.entity();
-    let (view, camera, target, depth, composition) = view.into_inner();
-    let Some((plan, stretches)) =
-        frame.cameras.get(&camera_of(view)).zip(splits.0.get(&camera_of(view)))
-    else {
-        return;
+    let (view, camera, target, depth, Composition { classes, canvas, stencil }) = view.into_inner();
+    let (viewport, context) = (camera.viewport.as_ref(), &mut context);
+    let cleared = |color: LinearRgba| {
+        let ops = Operations { load: LoadOp::Clear(color.into()), store: StoreOp::Store };
+        RenderPassColorAttachment { ops, ..target.get_color_attachment() }
     };
-    let [light, vision] =
-        [plan.light, plan.vision].map(|map| Some((&frame.maps[map?], gpu.maps[map?].as_ref()?)));
-    let pipelines = [composition.multiply, composition.fog, composition.mask]
-        .map(|id| cache.get_render_pipeline(id));
-    let maps_are_ready = light.iter().chain(&vision).all(|(_, map)| map.is_ready(&cache));
-    let ([Some(multiply), Some(fog), Some(mask)], true) = (pipelines, maps_are_ready) else {
-        // Until the shaders are compiled, draw black, so that nothing hidden is revealed.
-        let ops =
-            Operations { load: LoadOp::Clear(LinearRgba::BLACK.into()), store: StoreOp::Store };
-        let attachments =
-            [Some(RenderPassColorAttachment { ops, ..target.get_color_attachment() })];
-        context.begin_tracked_render_pass(RenderPassDescriptor {
-            color_attachments: &attachments,
-            ..default()
-        });
-        return;
+    // Until the shader is compiled, draw black, so that nothing hidden is revealed.
+    let Some((first, inputs)) = classes.first().filter(|(draw, _)| draw.is_ready(&cache)) else {
+        return drop(begin(context, cleared(LinearRgba::BLACK), None, None));
     };
-    let canvas = Canvas { camera, target };
-    let (light, vision) = (
-        light.and_then(|(_, map)| map.reader.as_ref()),
-        vision.and_then(|(map, gpu)| Some((map.record, gpu.reader.as_ref()?))),
-    );
 
-    if let Some((masked_depth, (_, vision))) = composition.masked_depth.as_ref().zip(vision) {
-        // Some backends cannot copy a depth texture, so the opaque meshes are drawn again to fill
-        // the masked one.
-        let (mut pass, id) =
-            (canvas.pass(&mut context, Some(masked_depth)), &view.retained_view_entity);
-        report(opaque.get(id).map_or(Ok(()), |phase| phase.render(&mut pass, world, entity)));
-        report(alpha_masked.get(id).map_or(Ok(()), |phase| phase.render(&mut pass, world, entity)));
-        cover(&mut pass, mask, vision, 0..1);
-    }
-    for order in [Order::BeforeLight, Order::BeforeFog, Order::Last] {
-        for stretch in stretches.iter().filter(|stretch| stretch.order == order) {
-            let depth =
-                composition.masked_depth.as_ref().filter(|_| stretch.is_seen_only).unwrap_or(depth);
-            report(lent.0.render_range(
-                &mut canvas.pass(&mut context, Some(depth)),
-                world,
-                entity,
-                stretch.items.clone(),
-            ));
+    if let Some(canvas) = canvas {
+        // If the camera clears its target, that is the background of its picture, and takes light.
+        let background = target.get_color_attachment().ops;
+        let is_cleared = matches!(background.load, LoadOp::Clear(_));
+        for (class, (compose, inputs)) in classes.iter().enumerate() {
+            let (is_background, mut color) =
+                (class == 0 && is_cleared, canvas.cleared_to(LinearRgba::NONE));
+            color.ops = if is_background { background } else { color.ops };
+            let depths = RenderPassDepthStencilAttachment {
+                view: stencil.as_ref().map_or(depth.view(), |(texture, ..)| texture),
+                depth_ops: Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard }),
+                stencil_ops: stencil
+                    .as_ref()
+                    .map(|_| Operations { load: LoadOp::Clear(0), store: StoreOp::Discard }),
+            };
+            let mut pass = begin(context, color, Some(depths), viewport);
+            stencil.iter().for_each(|(_, mask, inputs)| mask.make(&mut pass, inputs, world));
+            replay::draw_class(&mut pass, world, (entity, camera_of(view)), class);
+            drop(pass);
+
+            let color = if is_background {
+                cleared(LinearRgba::NONE)
+            } else {
+                target.get_color_attachment()
+            };
+            compose.make(&mut begin(context, color, None, viewport), &inputs[0].1, world);
         }
-        match (order, light, vision) {
-            (Order::BeforeLight, Some(light), _) => {
-                cover(&mut canvas.pass(&mut context, None), multiply, light, 0..3)
-            }
-            (Order::BeforeFog, _, Some((record, vision))) => {
-                cover(&mut canvas.pass(&mut context, None), fog, vision, record..record + 1)
-            }
-            _ => {}
+    } else {
+        let picture = target.post_process_write().source.id();
+        let mut pass = begin(context, cleared(LinearRgba::NONE), None, None);
+        inputs
+            .iter()
+            .filter(|(id, _)| *id == picture)
+            .for_each(|(_, inputs)| first.make(&mut pass, inputs, world));
+    }
+
+    if let Some(phase) =
+        phases.get(&view.retained_view_entity).filter(|it| first_gizmo(it) < it.items.len())
+    {
+        let mut pass = begin(
+            context,
+            target.get_color_attachment(),
+            Some(depth.get_attachment(StoreOp::Store)),
+            viewport,
+        );
+        if let Err(error) = phase.render_range(&mut pass, world, entity, first_gizmo(phase)..) {
+            error!("Drawing gizmos over light or fog failed: {error}");
         }
     }
-    // On WebGL2 a viewport outlasts its pass. An empty pass without a viewport resets it for Bevy's
-    // later passes.
-    if cfg!(target_arch = "wasm32") && camera.viewport.is_some() {
-        let attachments = [Some(target.get_color_attachment())];
-        context.begin_tracked_render_pass(RenderPassDescriptor {
-            color_attachments: &attachments,
-            ..default()
-        });
+    // On WebGL2 a viewport outlasts its pass. An empty pass without one resets it for Bevy's later passes.
+    if cfg!(target_arch = "wasm32") && viewport.is_some() {
+        begin(context, target.get_color_attachment(), None, None);
     }
 }
 
-struct Canvas<'a> {
-    camera: &'a ExtractedCamera,
-    target: &'a ViewTarget,
-}
-
-impl Canvas<'_> {
-    fn pass<'a>(
-        &self,
-        context: &'a mut RenderContext,
-        depth: Option<&ViewDepthTexture>,
-    ) -> TrackedRenderPass<'a> {
-        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-            label: Some("sight_compose"),
-            color_attachments: &[Some(self.target.get_color_attachment())],
-            depth_stencil_attachment: depth.map(|depth| depth.get_attachment(StoreOp::Store)),
-            ..default()
-        });
-        self.camera.viewport.iter().for_each(|viewport| pass.set_camera_viewport(viewport));
-        pass
-    }
-}
-
-/// Draws over the whole viewport.
-fn cover<'a>(
-    pass: &mut TrackedRenderPass<'a>,
-    pipeline: &'a RenderPipeline,
-    map: &'a BindGroup,
-    instances: core::ops::Range<u32>,
-) {
-    pass.set_render_pipeline(pipeline);
-    pass.set_bind_group(0, map, &[]);
-    pass.draw(0..3, instances);
-}
-
-fn report(result: Result<(), DrawError>) {
-    if let Err(error) = result {
-        error!("Drawing under light or fog failed: {error}");
-    }
+fn begin<'a>(
+    context: &'a mut RenderContext,
+    color: RenderPassColorAttachment,
+    depth_stencil_attachment: Option<RenderPassDepthStencilAttachment>,
+    viewport: Option<&bevy::camera::Viewport>,
+) -> TrackedRenderPass<'a> {
+    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+        label: Some("sight_compose"),
+        color_attachments: &[Some(color)],
+        depth_stencil_attachment,
+        ..default()
+    });
+    viewport.into_iter().for_each(|viewport| pass.set_camera_viewport(viewport));
+    pass
 }

@@ -1,193 +1,119 @@
-//! Uploads the frame, and draws its maps.
+//! Draws the frame's maps.
 
 use bevy::{
-    image::ToExtents,
+    ecs::entity::EntityHashMap,
     prelude::*,
     render::{
-        render_asset::RenderAssets,
         render_resource::*,
-        renderer::{RenderContext, RenderDevice, RenderQueue},
-        texture::{CachedTexture, GpuImage, TextureCache},
+        renderer::{RenderContext, ViewQuery},
+        view::ExtractedView,
     },
 };
 
-use super::pipelines::{Job, Specializer};
-use crate::render::shading::frame::{Frame, MapKind, MapTarget};
+use super::{
+    camera_of,
+    pipelines::Key,
+    replay,
+    resources::{Canvas, GpuDraw, GpuFrame, READ_AND_DRAWN, Workshop, descriptor},
+};
+use crate::render::shading::frame::{Frame, Job, Map, MapKind};
 
-/// The width of the table's texture: the most that WebGL2 promises.
-const TABLE_WIDTH: usize = 2048;
-
-#[derive(Resource)]
-pub(super) struct GpuFrame {
-    vertices: RawBufferVec<[u32; 3]>,
-    indices: RawBufferVec<u32>,
-    table: Option<BindGroup>,
-    /// One for each map of the frame, unless its image cannot be drawn to.
-    pub maps: Vec<Option<GpuMap>>,
-}
-
-impl Default for GpuFrame {
-    fn default() -> Self {
-        Self {
-            vertices: RawBufferVec::new(BufferUsages::VERTEX),
-            indices: RawBufferVec::new(BufferUsages::INDEX),
-            table: None,
-            maps: Vec::new(),
-        }
-    }
-}
+/// That of light, of normals, and of sight that changes by small steps.
+pub(super) const PRECISE: TextureFormat = TextureFormat::Rgba16Float;
 
 pub(super) struct GpuMap {
-    view: TextureView,
-    /// With antialiasing, the texture that is drawn to and then resolved into `view`.
-    multisampled: Option<TextureView>,
-    fans: CachedRenderPipelineId,
-    memory: Option<CachedRenderPipelineId>,
-    /// The bind group for drawing this map over a camera's picture. `None` for an image's map.
-    pub reader: Option<BindGroup>,
+    pub canvas: Canvas,
+    inputs: BindGroup,
+    draws: Vec<GpuDraw>,
+    /// For a map of normals, each entity's draw.
+    normals: EntityHashMap<GpuDraw>,
 }
 
-impl GpuMap {
-    pub fn is_ready(&self, cache: &PipelineCache) -> bool {
-        self.memory.iter().chain([&self.fans]).all(|id| cache.get_render_pipeline(*id).is_some())
+pub(super) fn prepare(mut frame: ResMut<Frame>, mut workshop: Workshop) {
+    workshop.upload(&mut frame);
+    workshop.gpu.maps.clear();
+    workshop
+        .gpu
+        .kept
+        .retain(|entity, _| frame.maps.iter().any(|map| map.kind == MapKind::Kept(*entity)));
+    for map in &frame.maps {
+        let prepared = prepare_map(map, &frame, &mut workshop);
+        workshop.gpu.maps.push(prepared);
     }
 }
 
-/// Gets a texture from the cache, which reuses it across frames while its descriptor is unchanged.
-pub(super) fn texture(
-    cache: &mut TextureCache,
-    device: &RenderDevice,
-    size: UVec2,
-    format: TextureFormat,
-    sample_count: u32,
-    usage: TextureUsages,
-) -> CachedTexture {
-    let (size, dimension) = (size.to_extents(), TextureDimension::D2);
-    cache.get(
-        device,
-        TextureDescriptor {
-            label: Some("sight"),
-            size,
-            mip_level_count: 1,
-            sample_count,
-            dimension,
-            format,
-            usage,
-            view_formats: &[],
-        },
-    )
-}
-
-pub(super) fn prepare(
-    frame: ResMut<Frame>,
-    mut gpu: ResMut<GpuFrame>,
-    (device, queue, images): (Res<RenderDevice>, Res<RenderQueue>, Res<RenderAssets<GpuImage>>),
-    mut textures: ResMut<TextureCache>,
-    mut specializer: Specializer,
-) {
-    let Frame { vertices, indices, data, maps, .. } = frame.into_inner();
-    gpu.maps.clear();
-    if maps.is_empty() {
-        return;
-    }
-    core::mem::swap(gpu.vertices.values_mut(), vertices);
-    core::mem::swap(gpu.indices.values_mut(), indices);
-    gpu.vertices.write_buffer(&device, &queue);
-    gpu.indices.write_buffer(&device, &queue);
-
-    use TextureUsages as Usage;
-    let rows = data.len().div_ceil(TABLE_WIDTH);
-    data.resize(rows * TABLE_WIDTH, [0; 4]);
-    let size = uvec2(TABLE_WIDTH as u32, rows as u32);
-    let table = texture(
-        &mut textures,
-        &device,
-        size.with_y(size.y.next_power_of_two()),
-        TextureFormat::Rgba32Uint,
-        1,
-        Usage::TEXTURE_BINDING | Usage::COPY_DST,
-    );
-    let layout = TexelCopyBufferLayout {
-        bytes_per_row: Some(size_of::<[[u32; 4]; TABLE_WIDTH]>() as u32),
-        ..default()
+fn prepare_map(map: &Map, frame: &Frame, workshop: &mut Workshop) -> Option<GpuMap> {
+    let (samples, mut past) = (if map.is_antialiased { 4 } else { 1 }, None);
+    let single = |view: &TextureView| Canvas { view: view.clone(), multisampled: None };
+    let (canvas, format) = match map.kind {
+        MapKind::Light | MapKind::Normals => (workshop.canvas(map.size, PRECISE, samples), PRECISE),
+        MapKind::Vision => (
+            workshop.canvas(map.size, TextureFormat::Rgba8Unorm, samples),
+            TextureFormat::Rgba8Unorm,
+        ),
+        MapKind::Kept(entity) => {
+            let texture = || {
+                workshop.device.create_texture(&descriptor(map.size, PRECISE, 1, READ_AND_DRAWN))
+            };
+            let old = workshop.gpu.kept.remove(&entity).filter(|(size, _)| *size == map.size);
+            let [last, next] =
+                old.map_or_else(|| [(); 2].map(|()| texture().create_view(&default())), |it| it.1);
+            workshop.gpu.kept.insert(entity, (map.size, [next.clone(), past.insert(last).clone()]));
+            (single(&next), PRECISE)
+        }
+        MapKind::Image(id) => {
+            let image = workshop.images.get(id)?;
+            if !image.texture_descriptor.usage.contains(TextureUsages::RENDER_ATTACHMENT) {
+                warn_once!(
+                    "A `VisionTexture` has an image that is no render target; make it with `VisionTexture::new`."
+                );
+                return None;
+            }
+            (single(&image.texture_view), image.view_format())
+        }
     };
-    queue.write_texture(
-        table.texture.as_image_copy(),
-        bytemuck::cast_slice(data),
-        layout,
-        size.to_extents(),
-    );
-    let [for_drawing, for_reading] =
-        [&specializer.pipelines.table, &specializer.pipelines.table_and_map]
-            .map(|layout| specializer.cache.get_bind_group_layout(layout));
-    gpu.table = Some(device.create_bind_group(
-        "sight_table",
-        &for_drawing,
-        &BindGroupEntries::single(&table.default_view),
-    ));
-
-    gpu.maps.extend(maps.iter().map(|map| {
-        let (job, format) = match map.kind {
-            MapKind::Light { .. } => (Job::Light, TextureFormat::Rgba16Float),
-            MapKind::Vision => (Job::Sight, TextureFormat::Rgba8Unorm),
-        };
-        let (view, multisampled, reader, format) = match map.target {
-            MapTarget::Viewport { size, is_antialiased } => {
-                let mut view = |samples, usage| texture(&mut textures, &device, size, format, samples, usage).default_view;
-                let resolved = view(1, Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING);
-                let reader = device.create_bind_group("sight_map", &for_reading, &BindGroupEntries::sequential((&table.default_view, &resolved)));
-                (resolved, is_antialiased.then(|| view(4, Usage::RENDER_ATTACHMENT)), Some(reader), format)
-            }
-            MapTarget::Image(id) => {
-                let image = images.get(id)?;
-                if !image.texture_descriptor.usage.contains(Usage::RENDER_ATTACHMENT) {
-                    warn_once!("A `VisionTexture` has an image that is no render target; make it with `VisionTexture::new`.");
-                    return None;
-                }
-                (image.texture_view.clone(), None, None, image.view_format())
-            }
-        };
-        let mut pipeline = |job| specializer.get(job, format, if multisampled.is_some() { 4 } else { 1 });
-        let (fans, memory) = (pipeline(job), (job == Job::Sight).then(|| pipeline(Job::Memory)));
-        Some(GpuMap { view, multisampled, fans, memory, reader })
-    }));
+    let input = map.input.and_then(|input| Some(&workshop.gpu.maps[input].as_ref()?.canvas.view));
+    let key = Key { has_input: input.is_some(), ..Key::new(Job::HardLight, format, samples) };
+    let inputs = workshop.inputs([input, past.as_ref(), None])?;
+    if map.draws.iter().any(|draw| draw.job == Job::SoftLight) {
+        // A source that touches a wall shrinks to a point, and must not wait for a shader then.
+        workshop.specializer.get(key);
+    }
+    let draws = map.draws.iter().filter_map(|draw| workshop.draw(draw, key, map.record)).collect();
+    let plan =
+        map.camera.filter(|_| map.kind == MapKind::Normals).and_then(|it| frame.cameras.get(&it));
+    let normals = plan.into_iter().flat_map(|plan| &plan.normals);
+    let normals = normals
+        .filter_map(|(entity, draw)| Some((*entity, workshop.draw(draw, key, map.record)?)))
+        .collect();
+    Some(GpuMap { canvas, inputs, draws, normals })
 }
 
-pub(super) fn draw(
-    frame: Res<Frame>,
-    gpu: Res<GpuFrame>,
-    cache: Res<PipelineCache>,
+pub(super) fn draw_for_images(world: &World, mut context: RenderContext) {
+    draw(world, None, &mut context);
+}
+
+pub(super) fn draw_for_camera(
+    world: &World,
+    view: ViewQuery<&ExtractedView>,
     mut context: RenderContext,
 ) {
-    for (map, target) in frame.maps.iter().zip(&gpu.maps) {
-        let (Some(target), Some(table)) = (target, &gpu.table) else { continue };
-        let clear =
-            if let MapKind::Light { ambient } = map.kind { ambient } else { LinearRgba::BLACK };
-        let attachment = RenderPassColorAttachment {
-            view: target.multisampled.as_ref().unwrap_or(&target.view),
-            depth_slice: None,
-            resolve_target: target.multisampled.as_ref().map(|_| &*target.view),
-            ops: Operations { load: LoadOp::Clear(clear.into()), store: StoreOp::Store },
-        };
-        let attachments = [Some(attachment)];
+    draw(world, Some((view.entity(), camera_of(view.into_inner()))), &mut context);
+}
+
+/// A camera is given by its entities in the render world and in the main one.
+fn draw(world: &World, camera: Option<(Entity, Entity)>, context: &mut RenderContext) {
+    let maps = world.resource::<Frame>().maps.iter().zip(&world.resource::<GpuFrame>().maps);
+    for (map, target) in maps.filter(|(map, _)| map.camera == camera.map(|it| it.1)) {
+        let Some(GpuMap { canvas, inputs, draws, normals }) = target else { continue };
         let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
             label: Some("sight_map"),
-            color_attachments: &attachments,
+            color_attachments: &[Some(canvas.cleared_to(map.clear))],
             ..default()
         });
-        let instance = map.record..map.record + 1;
-        pass.set_bind_group(0, table, &[]);
-        if let Some(pipeline) = target.memory.and_then(|id| cache.get_render_pipeline(id)) {
-            pass.set_render_pipeline(pipeline);
-            map.memories.iter().for_each(|&record| pass.draw(0..6, record..record + 1));
-        }
-        if let (Some(pipeline), Some(vertices), Some(indices)) =
-            (cache.get_render_pipeline(target.fans), gpu.vertices.buffer(), gpu.indices.buffer())
-        {
-            pass.set_render_pipeline(pipeline);
-            pass.set_vertex_buffer(0, vertices.slice(..));
-            pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
-            pass.draw_indexed(map.indices.clone(), 0, instance);
+        draws.iter().for_each(|draw| draw.make(&mut pass, inputs, world));
+        if let Some(camera) = camera.filter(|_| map.kind == MapKind::Normals) {
+            replay::draw_normals(&mut pass, world, camera, (normals, inputs));
         }
     }
 }

@@ -1,109 +1,163 @@
-//! The render pipelines: one for each pair of entry points in `shading.wgsl`.
+//! The render pipelines of our own shaders.
 
 use bevy::{
     asset::load_embedded_asset,
-    core_pipeline::core_2d::CORE_2D_DEPTH_FORMAT,
+    camera::CompositingSpace,
     ecs::system::SystemParam,
     mesh::VertexBufferLayout,
     prelude::*,
-    render::render_resource::{binding_types::texture_2d, *},
+    render::render_resource::{
+        binding_types::{sampler, texture_2d, texture_2d_array},
+        *,
+    },
+    shader::ShaderDefVal,
 };
 
+use super::resources::TABLE_WIDTH;
+use crate::render::shading::frame::Job;
+
+/// The depth texture of a camera that has seen-only entities.
+pub(super) const STENCILLED: TextureFormat = TextureFormat::Depth24PlusStencil8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Job {
-    /// Adds lights to a map.
-    Light,
-    /// Adds what a team sees to a map.
-    Sight,
-    /// Adds what a team has explored to a map.
-    Memory,
-    /// Multiplies a picture by a map of light.
-    Multiply,
-    /// Lays fog over a picture.
-    Fog,
-    /// Blocks, in a depth texture, what a team does not see.
-    Mask,
+pub(super) struct Key {
+    pub job: Job,
+    pub format: TextureFormat,
+    pub samples: u32,
+    /// Whether its map reads another.
+    pub has_input: bool,
+    /// If it reads images, whether those are arrays.
+    pub has_layers: Option<bool>,
+    pub space: Option<CompositingSpace>,
+}
+
+impl Key {
+    pub fn new(job: Job, format: TextureFormat, samples: u32) -> Self {
+        Self { job, format, samples, has_input: false, has_layers: None, space: None }
+    }
 }
 
 #[derive(Resource)]
 pub(super) struct Pipelines {
-    shader: Handle<Shader>,
-    /// The layout for drawing a map.
-    pub table: BindGroupLayoutDescriptor,
-    /// The layout for reading a map.
-    pub table_and_map: BindGroupLayoutDescriptor,
+    fans: Handle<Shader>,
+    memory: Handle<Shader>,
+    faces: Handle<Shader>,
+    quads: Handle<Shader>,
+    compose: Handle<Shader>,
+    /// The layout of the table and three pictures.
+    pub inputs: BindGroupLayoutDescriptor,
+    /// That of an image and its normal map, plain and as arrays.
+    pub images: [BindGroupLayoutDescriptor; 2],
 }
 
 pub(super) fn init(mut commands: Commands, assets: Res<AssetServer>) {
-    let (table, map) = (
+    let (table, input) = (
         texture_2d(TextureSampleType::Uint),
         texture_2d(TextureSampleType::Float { filterable: false }),
     );
-    let stages = ShaderStages::VERTEX_FRAGMENT;
+    let inputs = BindGroupLayoutEntries::sequential(
+        ShaderStages::VERTEX_FRAGMENT,
+        (table, input, input, input),
+    );
+    let filtered = TextureSampleType::Float { filterable: true };
+    let images = [texture_2d(filtered), texture_2d_array(filtered)].map(|image| {
+        let entries = (image, sampler(SamplerBindingType::Filtering), image);
+        BindGroupLayoutDescriptor::new(
+            "sight_images",
+            &BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, entries),
+        )
+    });
     commands.insert_resource(Pipelines {
-        shader: load_embedded_asset!(&*assets, "shading.wgsl"),
-        table: BindGroupLayoutDescriptor::new(
-            "sight_table",
-            &BindGroupLayoutEntries::single(stages, table),
-        ),
-        table_and_map: BindGroupLayoutDescriptor::new(
-            "sight_map",
-            &BindGroupLayoutEntries::sequential(stages, (table, map)),
-        ),
+        fans: load_embedded_asset!(&*assets, "shaders/fans.wgsl"),
+        memory: load_embedded_asset!(&*assets, "shaders/memory.wgsl"),
+        faces: load_embedded_asset!(&*assets, "shaders/faces.wgsl"),
+        quads: load_embedded_asset!(&*assets, "shaders/quads.wgsl"),
+        compose: load_embedded_asset!(&*assets, "shaders/compose.wgsl"),
+        inputs: BindGroupLayoutDescriptor::new("sight_inputs", &inputs),
+        images,
     });
 }
 
 impl SpecializedRenderPipeline for Pipelines {
-    /// The job, and the format and sample count of the target.
-    type Key = (Job, TextureFormat, u32);
+    type Key = Key;
 
-    fn specialize(&self, (job, format, samples): Self::Key) -> RenderPipelineDescriptor {
-        use BlendFactor::{Dst, One, OneMinusSrcAlpha, Src};
-        use BlendOperation::{Add, Max};
-        let (vertex, fragment, src_factor, dst_factor, operation) = match job {
-            Job::Light => ("fan_vertex", "light_fragment", One, One, Add),
-            Job::Sight => ("fan_vertex", "sight_fragment", One, One, Max),
-            Job::Memory => ("memory_vertex", "memory_fragment", One, One, Max),
-            Job::Multiply => ("screen_vertex", "multiply_fragment", Dst, Src, Add),
-            Job::Fog => ("screen_vertex", "fog_fragment", One, OneMinusSrcAlpha, Add),
-            Job::Mask => ("screen_vertex", "mask_fragment", One, One, Add),
+    fn specialize(
+        &self,
+        Key { job, format, samples, has_input, has_layers, space }: Key,
+    ) -> RenderPipelineDescriptor {
+        let both = |operation| BlendComponent {
+            src_factor: BlendFactor::One,
+            dst_factor: BlendFactor::One,
+            operation,
         };
-        let blend = BlendComponent { src_factor, dst_factor, operation };
-        let write_mask = match job {
-            Job::Mask => ColorWrites::empty(),
-            Job::Fog => ColorWrites::ALL,
-            _ => ColorWrites::COLOR,
+        let [sum, most] = [BlendOperation::Add, BlendOperation::Max].map(|it| Some(both(it)));
+        let over = Some(BlendComponent::OVER);
+        let (shader, entry_point, blend) = match job {
+            Job::HardLight | Job::SoftLight => (&self.fans, "light", sum),
+            Job::Sun => (&self.fans, "sun", sum),
+            Job::Sight => (&self.fans, "sight", most),
+            Job::Memory => (&self.memory, "fragment", most),
+            Job::Faces => (&self.faces, "fragment", None),
+            Job::Normals => (&self.quads, "normals", over),
+            Job::Upright => (&self.quads, "upright", over),
+            Job::Transition => (&self.compose, "transition", None),
+            Job::Copy => (&self.compose, "copy", None),
+            Job::Compose => (&self.compose, "compose", over),
+            Job::Mask => (&self.compose, "mask", None),
         };
+        let write_mask = if job == Job::Mask { ColorWrites::empty() } else { ColorWrites::ALL };
+        let switches = [
+            ("SOFT", job == Job::SoftLight),
+            ("INPUT", has_input),
+            ("IMAGES", has_layers.is_some()),
+            ("LAYERS", has_layers == Some(true)),
+            ("SRGB", space == Some(CompositingSpace::Srgb)),
+            ("OKLAB", space == Some(CompositingSpace::Oklab)),
+        ];
+        let shader_defs: Vec<_> = switches
+            .into_iter()
+            .filter(|it| it.1)
+            .map(|it| ShaderDefVal::from(it.0))
+            .chain([ShaderDefVal::UInt("TABLE_WIDTH".into(), TABLE_WIDTH as u32)])
+            .collect();
         let fans = VertexBufferLayout::from_vertex_formats(
             VertexStepMode::Vertex,
-            [VertexFormat::Float32x2, VertexFormat::Uint32],
+            [VertexFormat::Float32x2, VertexFormat::Uint32x2],
         );
+        let images = has_layers.map(|it| self.images[usize::from(it)].clone());
+        let marking = StencilFaceState {
+            pass_op: StencilOperation::IncrementClamp,
+            ..StencilFaceState::IGNORE
+        };
         RenderPipelineDescriptor {
-            label: Some(fragment.into()),
-            layout: vec![
-                if vertex == "screen_vertex" { &self.table_and_map } else { &self.table }.clone(),
-            ],
+            label: Some(format!("sight_{job:?}").into()),
+            layout: [self.inputs.clone()].into_iter().chain(images).collect(),
             vertex: VertexState {
-                shader: self.shader.clone(),
-                entry_point: Some(vertex.into()),
-                buffers: (vertex == "fan_vertex").then_some(fans).into_iter().collect(),
-                ..default()
+                shader: shader.clone(),
+                shader_defs: shader_defs.clone(),
+                entry_point: Some("vertex".into()),
+                buffers: job.draws_fans().then_some(fans).into_iter().collect(),
             },
             fragment: Some(FragmentState {
-                shader: self.shader.clone(),
-                entry_point: Some(fragment.into()),
+                shader: shader.clone(),
+                shader_defs,
+                entry_point: Some(entry_point.into()),
                 targets: vec![Some(ColorTargetState {
                     format,
-                    blend: Some(BlendState { color: blend, alpha: blend }),
+                    blend: blend.map(|it| BlendState { color: it, alpha: it }),
                     write_mask,
                 })],
-                ..default()
             }),
             depth_stencil: (job == Job::Mask).then(|| DepthStencilState {
-                format: CORE_2D_DEPTH_FORMAT,
-                depth_write_enabled: Some(true),
+                format: STENCILLED,
+                depth_write_enabled: Some(false),
                 depth_compare: Some(CompareFunction::Always),
-                stencil: default(),
+                stencil: StencilState {
+                    front: marking,
+                    back: marking,
+                    read_mask: 1,
+                    write_mask: 1,
+                },
                 bias: default(),
             }),
             multisample: MultisampleState { count: samples, ..default() },
@@ -120,7 +174,7 @@ pub(super) struct Specializer<'w> {
 }
 
 impl Specializer<'_> {
-    pub fn get(&mut self, job: Job, format: TextureFormat, samples: u32) -> CachedRenderPipelineId {
-        self.known.specialize(&self.cache, &self.pipelines, (job, format, samples))
+    pub fn get(&mut self, key: Key) -> CachedRenderPipelineId {
+        self.known.specialize(&self.cache, &self.pipelines, key)
     }
 }

@@ -1,51 +1,13 @@
-//! The components that ask for light and fog to be drawn.
+//! The components that ask for fog to be drawn.
+
+use core::time::Duration;
 
 use bevy::{camera::visibility::RenderLayers, prelude::*, render::render_resource::TextureFormat};
 
 use crate::sight::SightTeam;
 
-/// On a `Camera2d`, multiplies its picture by the ambient light plus every
-/// [`SightLight`](crate::SightLight). UI and gizmos stay unlit.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_visibility_2d::prelude::*;
-/// # fn setup(mut commands: Commands) {
-/// commands.spawn((Camera2d, CameraLighting::from(Color::srgb(0.1, 0.1, 0.2))));
-/// # }
-/// ```
-#[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[reflect(Component, Default, Clone)]
-#[type_path = "bevy_visibility_2d::render::shading::components"]
-pub struct CameraLighting {
-    /// Light that is everywhere in the picture, beside any [`SightAmbient`](crate::SightAmbient). Gameplay
-    /// does not know it. A dim grey by default.
-    pub ambient: Color,
-    /// Entities on any of these layers keep their own colours, and are drawn over all that is lit.
-    /// The camera must be on them too. None by default.
-    pub unlit_layers: RenderLayers,
-}
-
-impl Default for CameraLighting {
-    fn default() -> Self {
-        Color::srgb(0.2, 0.2, 0.2).into()
-    }
-}
-
-impl<C: Into<Color>> From<C> for CameraLighting {
-    fn from(ambient: C) -> Self {
-        Self { ambient: ambient.into(), unlit_layers: RenderLayers::none() }
-    }
-}
-
-impl CameraLighting {
-    /// Sets the [`unlit_layers`](Self::unlit_layers).
-    pub fn with_unlit_layers(self, unlit_layers: RenderLayers) -> Self {
-        Self { unlit_layers, ..self }
-    }
-}
-
 /// On a `Camera2d`, covers its picture with a team's fog of war. UI and gizmos stay clear of it.
+/// Outside the team's present view, it shows no light but the ambient.
 ///
 /// ```
 /// # use bevy::{camera::visibility::RenderLayers, prelude::*};
@@ -155,5 +117,24 @@ impl VisionTexture {
     /// Its [`area`](Self::area) as a shader takes it: the lowest corner, and then the highest.
     pub fn area_uniform(&self) -> Vec4 {
         (self.area.min, self.area.max.x, self.area.max.y).into()
+    }
+}
+
+/// Beside a [`CameraFog`] or a [`VisionTexture`], makes the fog lift and return over time.
+///
+/// Only the fog's colour follows it. Seen-only entities, lights and gameplay go by the present view.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[type_path = "bevy_visibility_2d"]
+pub struct FogTransition {
+    /// How long it takes to clear. A fifth of a second by default.
+    pub lifting: Duration,
+    /// How long it takes to close in again. A second by default.
+    pub returning: Duration,
+}
+
+impl Default for FogTransition {
+    fn default() -> Self {
+        Self { lifting: Duration::from_millis(200), returning: Duration::from_secs(1) }
     }
 }

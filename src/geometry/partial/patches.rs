@@ -1,0 +1,189 @@
+//! Cuts a fan into convex patches, on each of which the passage from the eye is the same.
+//!
+//! The passage can change only at a wall, or where its shadow starts or stops, and those are all straight.
+//! So a triangle of the fan is cut into wedges in which no two of those lines cross, and each wedge into a
+//! patch between each two lines. Only the edge of sight in smoke is curved, and is found by halving.
+
+use core::f64::consts::TAU;
+
+use bevy::math::{DVec2, Vec3};
+use smallvec::SmallVec;
+
+use super::{PartialWall, Partials};
+use crate::geometry::{Medium, Owner, plane::within_convex};
+
+/// A wedge that is less than this share of its triangle is only rounding.
+const FINEST: f64 = 1e-9;
+
+/// The widest wedge in smoke, in radians.
+const SMOKY_ANGLE: f64 = TAU / 512.0;
+
+/// The edge of sight in smoke is found to within this many halvings of a side.
+const HALVINGS: usize = 24;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Patch {
+    /// Relative to the eye, counter-clockwise.
+    pub corners: SmallVec<[DVec2; 5]>,
+    /// The share of red, green and blue that arrives there. It is zero where nothing is seen.
+    pub share: Vec3,
+}
+
+impl Patch {
+    pub fn is_seen(&self) -> bool {
+        self.share != Vec3::ZERO
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = [DVec2; 2]> {
+        self.corners.iter().zip(self.corners.iter().cycle().skip(1)).map(|(a, b)| [*a, *b])
+    }
+}
+
+/// A line across some of a triangle. At the share `t` of the way along the triangle's far side, its
+/// *nearness* is the distance to that side over its own, which is straight in `t`.
+#[derive(Clone, Copy)]
+struct Line {
+    /// The `t` and the nearness at each end.
+    ends: [DVec2; 2],
+}
+
+impl Line {
+    /// The part of a segment that is in a triangle from the eye.
+    fn new([first, last]: [DVec2; 2], ends: [DVec2; 2]) -> Option<Self> {
+        // Each end as so much of `first` and so much of `last`.
+        let [a, b] = ends
+            .map(|end| DVec2::new(end.perp_dot(last), first.perp_dot(end)) / first.perp_dot(last));
+        let sides = [[DVec2::ZERO, DVec2::X], [DVec2::Y, DVec2::ZERO], [DVec2::X, DVec2::Y]];
+        let [a, b] = within_convex([a, b], sides)?
+            .map(|it| a.lerp(b, it))
+            .map(|it| DVec2::new(it.y, 1.0) / it.element_sum());
+        let ends = if a.x < b.x { [a, b] } else { [b, a] };
+        ((a + b).is_finite() && a.x != b.x).then_some(Self { ends })
+    }
+
+    fn at(&self, t: f64) -> f64 {
+        let [a, b] = self.ends;
+        (a.y + (b.y - a.y) * (t - a.x) / (b.x - a.x)).max(1.0)
+    }
+
+    fn crossing(&self, other: &Self) -> Option<f64> {
+        let (from, to) = (self.ends[0].x.max(other.ends[0].x), self.ends[1].x.min(other.ends[1].x));
+        let [a, b] = (from < to).then(|| [from, to].map(|t| self.at(t) - other.at(t)))?;
+        (a * b < 0.0).then(|| from + (to - from) * a / (a - b))
+    }
+}
+
+impl<O: Owner> Partials<O> {
+    /// Adds the patches of the triangle between the eye and two corners.
+    pub fn cut(&self, triangle @ [first, last]: [DVec2; 2], patches: &mut Vec<Patch>) {
+        if first.perp_dot(last) <= 0.0 {
+            return;
+        }
+        let (mut walls, mut lines) = (SmallVec::<[_; 16]>::new(), SmallVec::<[Line; 16]>::new());
+        for wall in &self.walls {
+            if let Some(line) = Line::new(triangle, wall.ends) {
+                walls.push(wall);
+                lines.push(line);
+                // A line of sight that ends on one of these passes exactly over the wall's top.
+                let levels =
+                    self.below(wall.top.into()).into_iter().filter(|it| 0.0 < *it && *it < 1.0);
+                lines.extend(
+                    levels.filter_map(|it| Line::new(triangle, wall.ends.map(|end| end / it))),
+                );
+            }
+        }
+        let mut events = SmallVec::<[f64; 32]>::from_slice(&[0.0, 1.0]);
+        for (index, line) in lines.iter().enumerate() {
+            events.extend(line.ends.map(|end| end.x.clamp(0.0, 1.0)));
+            events.extend(lines[..index].iter().filter_map(|other| line.crossing(other)));
+        }
+        events.sort_unstable_by(f64::total_cmp);
+        events.dedup_by(|next, event| *next - *event < FINEST);
+
+        let is_smoke = |wall: &PartialWall<O>| matches!(wall.medium, Medium::Smoke(_));
+        let is_smoky = self.around.iter().chain(walls.iter().copied()).any(is_smoke);
+        let wedge = Wedge { partials: self, walls: &walls, triangle, is_smoky };
+        for &sides @ [from, to] in events.array_windows() {
+            let middle = from.midpoint(to);
+            let spans = |line: &&Line| line.ends[0].x < middle && middle < line.ends[1].x;
+            let mut across: SmallVec<[&Line; 8]> = lines.iter().filter(spans).collect();
+            across.sort_unstable_by(|a, b| b.at(middle).total_cmp(&a.at(middle)));
+            wedge.cut(sides, &across, patches);
+        }
+    }
+}
+
+/// Some directions of a triangle, in which no lines cross.
+struct Wedge<'a, O> {
+    partials: &'a Partials<O>,
+    walls: &'a [&'a PartialWall<O>],
+    triangle: [DVec2; 2],
+    is_smoky: bool,
+}
+
+impl<O: Owner> Wedge<'_, O> {
+    /// `across` has its lines, from the nearest.
+    fn cut(&self, sides @ [from, to]: [f64; 2], across: &[&Line], patches: &mut Vec<Patch>) {
+        let rays = sides.map(|t| self.triangle[0].lerp(self.triangle[1], t));
+        if self.is_smoky && rays[0].normalize().distance(rays[1].normalize()) > SMOKY_ANGLE {
+            // Along the side, the line that halves the angle is nearer to the nearer end.
+            let [a, b] = rays.map(DVec2::length);
+            let middle = from + (to - from) * a / (a + b);
+            if from < middle && middle < to {
+                self.cut([from, middle], across, patches);
+                return self.cut([middle, to], across, patches);
+            }
+        }
+        let (start, mut near) = (patches.len(), [DVec2::ZERO; 2]);
+        let on = |line: &&Line| [rays[0] / line.at(from), rays[1] / line.at(to)];
+        for far in across.iter().map(on).chain([rays]) {
+            let corners = [near[0], far[0], far[1], near[1]];
+            if core::mem::replace(&mut near, far) == far {
+                continue;
+            }
+            let passage = self
+                .partials
+                .passage_among(self.walls.iter().copied(), corners.iter().sum::<DVec2>() / 4.0);
+            let is_open =
+                !(passage.is_behind_wall || passage.is_in_solid || passage.is_past_terrain);
+            if self.is_smoky && is_open && self.cut_smoke(corners, passage.tint, patches) {
+                continue;
+            }
+            match &mut patches[start..] {
+                [.., last]
+                    if last.share == passage.share()
+                        && last.corners[1..3] == [corners[0], corners[3]] =>
+                {
+                    last.corners[1..3].copy_from_slice(&far)
+                }
+                _ => patches
+                    .push(Patch { corners: corners.into_iter().collect(), share: passage.share() }),
+            }
+        }
+    }
+
+    /// Adds both parts of a patch and returns true, if sight ends within it.
+    fn cut_smoke(&self, corners: [DVec2; 4], tint: Vec3, patches: &mut Vec<Patch>) -> bool {
+        let is_lost =
+            |point| self.partials.passage_among(self.walls.iter().copied(), point).smoke > 1.0;
+        let states = corners.map(is_lost);
+        if states == [states[0]; 4] {
+            return false;
+        }
+        let mut parts = [tint, Vec3::ZERO].map(|share| Patch { corners: SmallVec::new(), share });
+        for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            parts[usize::from(states[this])].corners.push(corners[this]);
+            if states[this] != states[next] {
+                let [mut seen, mut lost] =
+                    if states[next] { [this, next] } else { [next, this] }.map(|it| corners[it]);
+                for _ in 0..HALVINGS {
+                    let middle = seen.midpoint(lost);
+                    *(if is_lost(middle) { &mut lost } else { &mut seen }) = middle;
+                }
+                parts.iter_mut().for_each(|part| part.corners.push(seen));
+            }
+        }
+        patches.extend(parts);
+        true
+    }
+}

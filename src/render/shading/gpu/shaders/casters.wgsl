@@ -1,0 +1,152 @@
+// What some walls leave of a source. `penumbra.rs` and `passage.rs` do the same sums for one point.
+//
+//   A cell          its first full wall, its first partial one, the end of those, the first's nearness
+//   A full wall     its ends, relative to the eye; they are listed from the nearest
+//   A partial wall  0  its ends, which are zero for a shape that the eye is in
+//                   1  the colour of glass, and its top; or -1, its way and its slack if it is opaque;
+//                      or -2 and its way over the depth of smoke; or -3 for terrain
+
+#define_import_path bevy_visibility_2d::casters
+
+#import bevy_visibility_2d::table::{bits, numbers, cross2}
+
+// The source is cut into 64 strips of equal area, with a bit for each that is hidden.
+const ALL_HIDDEN = vec2(0xffffffffu);
+
+// The rays from a point to a source.
+struct Beam {
+    point: vec2<f32>,
+    height: f32,
+    toward: vec2<f32>,
+    distance: f32,
+    // Where the rays end, along the middle one.
+    far: f32,
+    inverse_sine: f32,
+    slope: f32,
+    // From zero to one. It moves the strips from pixel to pixel, so that they show no bands.
+    dither: f32,
+}
+
+fn dither_at(pixel: vec2<f32>) -> f32 {
+    return 0.01 + 0.98 * fract(dot(floor(pixel), vec2(0.7548777, 0.5698403)));
+}
+
+// The ends of a wall, with x along the middle ray.
+fn place(beam: Beam, ends: vec4<f32>) -> vec4<f32> {
+    let a = ends.xy - beam.point;
+    let b = ends.zw - beam.point;
+    return vec4(dot(beam.toward, a), cross2(beam.toward, a), dot(beam.toward, b), cross2(beam.toward, b));
+}
+
+// How far along the middle ray a placed wall crosses it, or less than zero.
+fn crossing(wall: vec4<f32>) -> f32 {
+    return select(-1.0, mix(wall.x, wall.z, wall.y / (wall.y - wall.w)), (wall.y > 0.0) != (wall.w > 0.0));
+}
+
+// The shares of a disc on one side of two lines that pass so many radii from its centre.
+fn shares_before(offsets: vec2<f32>) -> vec2<f32> {
+    let within = clamp(offsets, vec2(-1.0), vec2(1.0));
+    return 0.5 + within * (0.66 - 0.16 * within * within);
+}
+
+fn strips_before(share: f32, dither: f32) -> vec2<u32> {
+    let counts = clamp(vec2(i32(share * 64.0 + dither)) - vec2(0, 32), vec2(0), vec2(32));
+    return select((vec2(1u) << vec2<u32>(counts & vec2(31))) - 1u, ALL_HIDDEN, counts == vec2(32));
+}
+
+// The strips that the part of a placed wall short of `far` hides, of those before the share `limit`.
+fn cover(beam: Beam, wall: vec4<f32>, far: f32, limit: f32) -> vec2<u32> {
+    let x = clamp(wall.xz, vec2(0.0), vec2(far));
+    let y = select(wall.y + (wall.w - wall.y) * (x - wall.x) / (wall.z - wall.x), wall.yw, x == wall.xz);
+    let shares = min(shares_before(y * inverseSqrt(x * x + y * y + 1e-30) * beam.inverse_sine), vec2(limit));
+    let is_between = max(wall.x, wall.z) > 0.0 && min(wall.x, wall.z) < far;
+    return select(vec2(0u), strips_before(shares.x, beam.dither) ^ strips_before(shares.y, beam.dither), is_between);
+}
+
+fn hidden_by_full(beam: Beam, cell: vec4<u32>) -> vec2<u32> {
+    var hidden = vec2(0u);
+    let depth = beam.distance * beam.distance;
+    if bitcast<f32>(cell.w) < depth {
+        for (var at = cell.x; at < cell.y && any(hidden != ALL_HIDDEN); at++) {
+            let ends = numbers(at);
+            if min(min(dot(ends.xy, ends.xy), dot(ends.zw, ends.zw)), dot(ends.xy, ends.zw)) > depth {
+                break;
+            }
+            hidden |= cover(beam, place(beam, ends), beam.far, 1.0);
+        }
+    }
+    return hidden;
+}
+
+fn share_left(hidden: vec2<u32>) -> f32 {
+    let counts = countOneBits(~hidden);
+    return f32(counts.x + counts.y) / 64.0;
+}
+
+// The tint that a cell's partial walls give a source, and the share of it that they leave once some strips
+// are hidden.
+fn left_by_partial(beam: Beam, cell: vec4<u32>, already_hidden: vec2<u32>, has_solids: bool) -> vec4<f32> {
+    var hidden = already_hidden;
+    var tint = vec3(1.0);
+    var solids = 0.0;
+    var smoke = 0.0;
+    var terrain = 0.0;
+    for (var at = cell.y; at < cell.z && any(hidden != ALL_HIDDEN); at += 2u) {
+        let ends = numbers(at);
+        let medium = numbers(at + 1u);
+        let wall = place(beam, ends);
+        let is_around = all(ends == vec4(0.0));
+        let x = select(crossing(wall), beam.distance, is_around);
+        let is_crossed = x > 0.0 && x <= beam.distance;
+        // The middle ray is below the wall's top for this far.
+        let reach = max(medium.w - beam.height, 0.0) / max(beam.slope, 1e-7);
+        if medium.x == -1.0 {
+            solids += select(0.0, medium.y, is_crossed);
+            let along = saturate(select(wall.y / (wall.y - wall.w), 0.5, wall.y == wall.w));
+            let rise = (medium.w - beam.height) / max(mix(wall.x, wall.z, along), 1e-6) - beam.slope;
+            let limit = shares_before(vec2(min(rise, 1.0) * beam.inverse_sine)).x;
+            let clearing = beam.slope - 1.0 / beam.inverse_sine;
+            let far = select(beam.far, min(beam.far, reach * beam.slope / clearing), clearing > 0.0);
+            hidden |= select(cover(beam, wall, far, limit), vec2(0u), is_around);
+        } else if is_crossed && medium.x == -2.0 {
+            smoke += medium.y * min(x, reach);
+        } else if is_crossed && x < reach {
+            terrain += f32(medium.x == -3.0);
+            tint *= select(medium.rgb, vec3(1.0), medium.x == -3.0);
+        }
+    }
+    let is_lost = (has_solids && solids > 0.5) || smoke > 1.0 || terrain > 1.5;
+    return vec4(tint, select(share_left(hidden), 0.0, is_lost));
+}
+
+// The top of the solid that a point is in, by the nearest wall toward the sun. It is zero if there is none.
+fn floor_height(beam: Beam, cell: vec4<u32>) -> f32 {
+    var nearest = 1e30;
+    var height = 0.0;
+    for (var at = cell.y; at < cell.z; at += 2u) {
+        let medium = numbers(at + 1u);
+        let x = crossing(place(beam, numbers(at)));
+        let order = x - medium.y * (medium.z + 1e-5 * x);
+        if medium.x == -1.0 && medium.y != 0.0 && x > 0.0 && x * beam.slope < medium.w && order < nearest {
+            nearest = order;
+            height = select(0.0, medium.w, medium.y > 0.0 && medium.w < 1e30);
+        }
+    }
+    return height;
+}
+
+// The same for all the walls in a fan's sectors, at a point relative to the eye.
+fn share_of_source(cells: u32, point: vec2<f32>, radius: f32, eye_height: f32, pixel: vec2<f32>) -> vec4<f32> {
+    let distance = max(length(point), 1e-15);
+    let toward = -point / distance;
+    let sine = clamp(radius / distance, 1e-6, 1.0);
+    let beam = Beam(point, 0.0, toward, distance, distance * (1.0 - sine * sine), 1.0 / sine, eye_height / distance, dither_at(pixel));
+    // The pseudo-angle of `angle.rs`, with 16 sectors to a quadrant.
+    let turn = 1.0 - toward.x / (abs(toward.x) + abs(toward.y) + 1e-30);
+    let cell = bits(cells + u32(16.0 * (2.0 - select(turn, -turn, point.y < 0.0))) % 64u);
+    let hidden = hidden_by_full(beam, cell);
+    if cell.y == cell.z {
+        return vec4(vec3(1.0), share_left(hidden));
+    }
+    return left_by_partial(beam, cell, hidden, true);
+}

@@ -1,0 +1,97 @@
+// Copies a map of sight, and fills in what is beside and just inside each wall from what is in front of it.
+//
+//   The faces  0  the middle of their box, its size        A wall  0  its ends, relative to that middle
+//              1  their grid's least corner, and its               1  the number of its occluder, and whether
+//                 cells for each unit                                 it has solid on its left
+//              2  the depth, the gap
+//              3  their cells, their rows, their map
+
+#import bevy_visibility_2d::table::{bits, numbers, pixel, square_corner, to_clip, cross2, first_input}
+
+struct Faces {
+    @builtin(position) position: vec4<f32>,
+    @location(0) point: vec2<f32>,
+    @location(1) @interpolate(flat, either) grid: vec4<f32>,
+    @location(2) @interpolate(flat, either) widths: vec2<f32>,
+    @location(3) @interpolate(flat, either) cells: vec2<u32>,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) record: u32) -> Faces {
+    let area = numbers(record);
+    let point = (square_corner(index) - 0.5) * area.zw * 1.01;
+    let lists = bits(record + 3u);
+    return Faces(to_clip(lists.z, vec3(area.xy + point, 0.0)), point, numbers(record + 1u), numbers(record + 2u).xy, lists.xy);
+}
+
+fn is_crossed(cell: vec4<u32>, start: vec2<f32>, way: vec2<f32>) -> bool {
+    for (var at = cell.y; at < cell.z; at += 2u) {
+        let ends = numbers(at) - start.xyxy;
+        let side = ends.zw - ends.xy;
+        if cross2(way, ends.xy) * cross2(way, ends.zw) <= 0.0 && cross2(side, ends.xy) * cross2(side, ends.xy - way) <= 0.0 {
+            return true;
+        }
+    }
+    return false;
+}
+
+@fragment
+fn fragment(in: Faces) -> @location(0) vec4<f32> {
+    let steps = mat2x2(dpdx(in.point), dpdy(in.point));
+    let to_pixels = mat2x2(steps[1].y, -steps[0].y, -steps[1].x, steps[0].x) * (1.0 / determinant(steps));
+    var vision = pixel(first_input, in.position.xy);
+    if all(vision.rgb == vec3(1.0)) {
+        return vision;
+    }
+    let place = min(vec2<u32>(max((in.point - in.grid.xy) * in.grid.zw, vec2(0.0))), vec2(64u, in.cells.y) - 1u);
+    let cell = bits(in.cells.x + place.y * 64u + place.x);
+    let depth = in.widths.x;
+    let gap = in.widths.y;
+    let clear = 1.5 * length(steps[0]);
+
+    // The way out of the gaps beside the walls, and the most that is known in front of any face.
+    var away = vec2(0.0);
+    var in_front = vec3(0.0);
+    // A point is in an occluder if it is behind the nearest of its walls.
+    var is_in_solid = false;
+    var is_behind = false;
+    var nearest = 1e30;
+    var occluder = -1.0;
+    for (var at = cell.y; at < cell.z; at += 2u) {
+        let ends = numbers(at) - in.point.xyxy;
+        let kind = numbers(at + 1u);
+        if kind.x != occluder {
+            is_in_solid |= is_behind;
+            is_behind = false;
+            nearest = 1e30;
+            occluder = kind.x;
+        }
+        let side = ends.zw - ends.xy;
+        let to_wall = ends.xy + side * saturate(-dot(ends.xy, side) / dot(side, side));
+        let distance = length(to_wall);
+        let outward = normalize(vec2(side.y, -side.x));
+        let behind = dot(outward, to_wall);
+        away -= to_wall * max(gap / max(distance, 1e-20) - 1.0, 0.0);
+        // Of two walls that are nearest at the corner that they share, the one that it faces more squarely decides.
+        let order = distance - 1e-3 * abs(behind);
+        if kind.y != 0.0 && distance < depth {
+            if order < nearest {
+                nearest = order;
+                is_behind = behind > 0.0;
+            }
+            if behind > -0.5 * distance {
+                let near = pixel(first_input, in.position.xy + to_pixels * (to_wall + outward * clear));
+                let far = pixel(first_input, in.position.xy + to_pixels * (to_wall + outward * gap));
+                let fade = saturate(3.0 - 3.0 * distance / depth);
+                in_front = max(in_front, vec3(near.r * fade, near.g, max(near.b, far.b) * fade));
+            }
+        }
+    }
+    if any(away != vec2(0.0)) && vision.b < 1.0 {
+        away *= min(1.0, 1.4 * gap / length(away));
+        if !is_crossed(cell, in.point, away) {
+            vision.b = max(vision.b, pixel(first_input, in.position.xy + to_pixels * away).b);
+        }
+    }
+    return vec4(max(vision.rgb, in_front * f32(is_in_solid || is_behind)), 1.0);
+}
