@@ -85,7 +85,7 @@ impl Walk {
     }
 }
 
-fn walk(walkers: Query<(&mut Walk, &mut Transform)>) {
+pub fn walk(walkers: Query<(&mut Walk, &mut Transform)>) {
     let turn = Vec2::from_angle(0.2);
     for (mut walk, mut transform) in walkers {
         walk.0 = turn.rotate(walk.0);

@@ -20,6 +20,12 @@ pub fn best_after<T>(mut setup: impl FnMut() -> T, mut work: impl FnMut(&mut T))
     best
 }
 
+#[cfg(feature = "render")]
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) =
         values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));

@@ -15,7 +15,12 @@ pub fn spawn_village(mut commands: Commands, assets: Res<AssetServer>) {
     };
     let standing = |x: i32, y: i32, radius: f32, height: f32| {
         let place = Transform::from_xyz(x as f32, y as f32, 0.0);
-        (Upright { foot: Vec2::ZERO, radius }, SightHeight(height), Anchor::BOTTOM_CENTER, place)
+        (
+            Upright { foot: Vec2::Y * radius * 0.8, radius },
+            SightHeight(height),
+            Anchor::BOTTOM_CENTER,
+            place,
+        )
     };
     let glow = |size: Vec2, place: Vec2| {
         (
@@ -74,7 +79,7 @@ pub fn spawn_village(mut commands: Commands, assets: Res<AssetServer>) {
         (118, -56),
     ];
     for (seed, (x, y)) in (0..).zip(trees) {
-        commands.spawn((sprite(art::tree(seed)), standing(x, y, 6.0, 58.0)));
+        commands.spawn((sprite(art::tree(seed)), standing(x, y, 5.0, 58.0)));
     }
     commands.spawn((
         sprite(art::well()),
@@ -93,7 +98,7 @@ pub fn spawn_village(mut commands: Commands, assets: Res<AssetServer>) {
         commands.spawn((
             sprite(art::post()),
             standing(x, y, 1.5, 26.0),
-            children![flame, fire(4.2, 150.0, 34.0)],
+            children![flame, fire(2.3, 150.0, 34.0)],
         ));
     }
     for (hue, radii, speed) in [
@@ -104,7 +109,7 @@ pub fn spawn_village(mut commands: Commands, assets: Res<AssetServer>) {
     ] {
         commands.spawn((sprite(art::person(hue)), standing(0, 0, 3.5, 20.0), Stroll(radii, speed)));
     }
-    let lantern = children![glow(vec2(2.0, 3.0), vec2(6.0, 7.0)), fire(3.4, 130.0, 18.0)];
+    let lantern = children![glow(vec2(2.0, 3.0), vec2(6.0, 7.0)), fire(2.0, 130.0, 18.0)];
     commands.spawn((
         sprite(art::person(45.0)),
         standing(-150, -20, 3.5, 20.0),

@@ -66,6 +66,10 @@ impl<'a, 'w, 's> Dark<'a, 'w, 's> {
         Self { needs, lights, lamps: lights.near(space, lit.reach()).collect(), space, eye }
     }
 
+    pub fn lamp_count(&self) -> usize {
+        self.lamps.len()
+    }
+
     /// Whether there may be more light than in the last run.
     pub fn is_changed(&self) -> bool {
         let Lights { skies, walls, .. } = self.lights;
@@ -86,8 +90,9 @@ impl<'a, 'w, 's> Dark<'a, 'w, 's> {
             from(offset.x - half) & !from(offset.x + half + 1.0)
         };
         let sky = self.lights.skies.of(self.space);
-        let is_day = !sky.suns.is_empty()
-            || LinearRgba::from_vec3(sky.ambient).luminance() >= self.needs.level;
+        let brightest =
+            sky.suns.iter().fold(sky.ambient, |sum, (_, sun)| sum + sun.power().max(Vec3::ZERO));
+        let is_day = LinearRgba::from_vec3(brightest).luminance() >= self.needs.level;
         let ranges =
             self.lamps.iter().map(|it| within(it.lit.seen.eye(), it.lit.seen.view().range));
         let near = ranges.fold(within(self.eye, self.needs.darkvision), |all, it| all | it);

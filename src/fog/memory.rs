@@ -212,6 +212,11 @@ impl FogMemory {
         }
     }
 
+    #[cfg(feature = "render")]
+    pub(crate) fn is_on(&self) -> bool {
+        self.resolution != Resolution::Off
+    }
+
     /// The layers of what a team has explored, each with its lattice.
     #[cfg(feature = "render")]
     pub(crate) fn layers(

@@ -86,6 +86,8 @@ impl Default for FogViewer {
 pub(crate) struct FogRole {
     pub team: SightTeam,
     pub needs: Option<Needs>,
+    /// If it needs light, how many lights were near. One that has gone may have been darkening.
+    lamps: usize,
 }
 
 /// What a team knows of a point.
@@ -195,13 +197,14 @@ fn remember(
     lookup.0.clear();
     for (entity, viewer, mut role, lit) in &mut viewers {
         let needs = needs.get(entity).ok().filter(|_| light_plugin.is_some()).map(Needs::from);
-        let now = FogRole { team: teams.of(entity).unwrap_or_default(), needs };
+        let dark = needs.map(|needs| Dark::new(needs, &lights, &lit));
+        let lamps = dark.as_ref().map_or(0, Dark::lamp_count);
+        let now = FogRole { team: teams.of(entity).unwrap_or_default(), needs, lamps };
         let has_new_role = role.set_if_neq(now) || shared.is_changed();
         let audience: SmallVec<[_; 4]> = shared.audience(role.team).collect();
         let (space, reach) = (lit.seen.space(), lit.reach());
         audience.iter().for_each(|team| lookup.0.add((space, *team), reach, entity));
 
-        let dark = needs.map(|needs| Dark::new(needs, &lights, &lit));
         let has_new_light = dark.as_ref().is_some_and(Dark::is_changed);
         let is_due =
             is_new || viewer.is_added() || has_new_role || lit.is_changed() || has_new_light;

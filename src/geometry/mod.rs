@@ -82,5 +82,5 @@ pub(crate) use self::{
 #[cfg(feature = "render")]
 pub(crate) use self::{
     plane::within_circle,
-    region::{SECTOR_SIDES, SECTORS, sectors_along},
+    region::{Directions, SECTOR_SIDES, SECTORS},
 };

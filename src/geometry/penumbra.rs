@@ -83,10 +83,10 @@ impl<O: Owner> WallIndex<O> {
         let store = self.shared();
         store.bvh.for_each_near(is_near, |run| {
             let (run, shape) = (&store.runs[run], &store.shapes[store.runs[run].shape]);
-            if shape.surface.medium != Medium::Opaque || !shape.is_chosen(&filter) {
+            let is_full = shape.blocks(&filter);
+            if shape.surface.medium != Medium::Opaque || !(is_full || shape.is_partial(&filter)) {
                 return;
             }
-            let is_full = shape.blocks(&filter);
             // The far side of a loop shades nothing that its near side does not.
             let has_far_side =
                 is_full && run.winding.is_some() && !shape.bounds.contains(eye.as_vec2());
@@ -128,12 +128,12 @@ impl<O: Owner> WallIndex<O> {
                 covered.extend(beam.cover(&wall))
             });
         }
-        let share = Vec3::splat(left_by(&mut covered));
+        let share = Vec3::splat(left_by(&covered));
         if !self.shared().has_partial_walls() {
             return share;
         }
         let passage = Partials::toward(self.shared(), eye, point, filter).passage(point - eye);
-        let is_lost = passage.is_in_solid || passage.is_past_terrain || passage.smoke > 1.0;
+        let is_lost = passage.solid_top.is_some() || passage.is_past_terrain || passage.smoke > 1.0;
         if is_lost { Vec3::ZERO } else { share * passage.tint }
     }
 
@@ -159,17 +159,18 @@ impl<O: Owner> WallIndex<O> {
             },
         );
         // At a seam between two solids, the point is in the one that the light enters.
-        let crossings = walls.iter().filter(|wall| wall.way != 0).filter_map(|wall| {
-            let distance = beam.crossing(wall).filter(|it| *it < f64::from(wall.top) / slope)?;
-            Some((distance - f64::from(wall.way) * wall.slack, wall))
-        });
+        let crossings =
+            walls.iter().filter(|wall| wall.way != 0 && wall.top.is_finite()).filter_map(|wall| {
+                let distance =
+                    beam.crossing(wall).filter(|it| *it < f64::from(wall.top) / slope)?;
+                Some((distance - f64::from(wall.way) * wall.slack, wall))
+            });
         let nearest = crossings.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, wall)| wall);
-        if let Some(wall) = nearest.filter(|wall| wall.way > 0 && wall.top.is_finite()) {
+        if let Some(wall) = nearest.filter(|wall| wall.way > 0) {
             beam.height = beam.height.max(wall.top.into());
         }
-        let mut covered: SmallVec<[_; 16]> =
-            walls.iter().filter_map(|wall| beam.cover(wall)).collect();
-        let share = Vec3::splat(left_by(&mut covered));
+        let covered: SmallVec<[_; 16]> = walls.iter().filter_map(|wall| beam.cover(wall)).collect();
+        let share = Vec3::splat(left_by(&covered));
         if !self.shared().has_partial_walls() {
             return share;
         }
@@ -214,17 +215,17 @@ impl Beam {
         Some(a.x + (b.x - a.x) * a.y / (a.y - b.y)).filter(|x| a.y * b.y < 0.0 && *x > wall.slack)
     }
 
-    /// The stretch of the source that a wall hides, as shares of its area.
-    fn cover<O>(&self, wall: &PartialWall<O>) -> Option<[f64; 2]> {
+    /// The stretch of the source that a wall is in front of, as shares of its area, and the share of its height that
+    /// the wall hides.
+    fn cover<O>(&self, wall: &PartialWall<O>) -> Option<([f64; 2], f64)> {
         let [a, b] = self.place(wall);
         let [a, b] = if a.x < b.x { [a, b] } else { [b, a] };
         // A point on a wall is in front of it.
         let above = f64::from(wall.top) - self.height;
-        let far = if self.slope > self.sine {
-            self.far.min(above / (self.slope - self.sine))
-        } else {
-            self.far
-        };
+        // A source is not so tall as to reach the ground.
+        let tall = self.sine.min(self.slope.abs() / 2.0).max(f64::MIN_POSITIVE);
+        let far =
+            if self.slope > 0.0 { self.far.min(above / (self.slope - tall)) } else { self.far };
         let (from, to) = (a.x.max(wall.slack), b.x.min(far));
         if from > to {
             return None;
@@ -233,11 +234,9 @@ impl Beam {
             |x: f64, end: DVec2| if x == end.x { end } else { a.lerp(b, (x - a.x) / (b.x - a.x)) };
         let [a, b] = [at(from, a), at(to, b)];
         let [first, last] = [a, b].map(|end| share_before(end.y / (end.length() * self.sine)));
-        // A low wall hides only the lower part of the source. As much of its width stands in for that.
         let distance = a.x + (b.x - a.x) * (a.y / (a.y - b.y)).max(0.0).min(1.0);
         let rise = above / distance - self.slope;
-        let stretch = [first.min(last), first.max(last).min(share_before(rise / self.sine))];
-        (stretch[0] < stretch[1]).then_some(stretch)
+        (first != last).then(|| ([first.min(last), first.max(last)], share_before(rise / tall)))
     }
 }
 
@@ -260,6 +259,21 @@ fn share_before(offset: f64) -> f64 {
     }
 }
 
-fn left_by(covered: &mut [[f64; 2]]) -> f32 {
-    gaps_between(covered, 1.0).fold(0.0, |sum, [from, to]| sum + to - from) as f32
+/// The share of a source that is left, where each part is hidden as high as the highest wall in front of it.
+fn left_by(covered: &[([f64; 2], f64)]) -> f32 {
+    let mut whole: SmallVec<[_; 16]> =
+        covered.iter().filter(|it| it.1 == 1.0).map(|it| it.0).collect();
+    let low: SmallVec<[_; 8]> = covered.iter().filter(|it| 0.0 < it.1 && it.1 < 1.0).collect();
+    let left_in = |[from, to]: [f64; 2]| {
+        let inner = low.iter().flat_map(|it| it.0).filter(|it| from < *it && *it < to);
+        let mut edges: SmallVec<[_; 16]> = inner.chain([from, to]).collect();
+        edges.sort_unstable_by(f64::total_cmp);
+        let height = |at: f64| {
+            low.iter()
+                .filter(|([a, b], _)| *a <= at && at < *b)
+                .fold(0.0, |most, it| it.1.max(most))
+        };
+        edges.array_windows().map(|[a, b]| (b - a) * (1.0 - height(*a))).sum::<f64>()
+    };
+    gaps_between(&mut whole, 1.0).fold(0.0, |sum, gap| sum + left_in(gap)) as f32
 }

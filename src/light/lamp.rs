@@ -98,8 +98,14 @@ impl ShiningItem<'_, '_> {
 
     fn share_on(&self, spot @ Spot { point, .. }: Spot, index: &WallIndex<Entity>) -> Vec3 {
         let (seen, radius) = (&self.lit.seen, self.lamp.light.source_radius);
-        let (eye, filter) = (seen.eye(), spot.filter(seen.filter()));
-        let is_bare = spot.body.is_empty() && spot.height == 0.0;
+        let mut is_bare = spot.body.is_empty() && spot.height == 0.0;
+        // With any depth, the top of a low solid is lit in place of the ground under it.
+        let top = (is_bare && self.lit.is_deep() && seen.has_shadows())
+            .then(|| seen.passage(point).solid_top)
+            .flatten();
+        let (eye, filter) =
+            (seen.eye(), Spot { height: top.unwrap_or(spot.height), ..spot }.filter(seen.filter()));
+        is_bare &= top.is_none();
         if let Some(it) = is_bare.then(|| self.lit.in_wall(point)).flatten() {
             if !self.lamp.is_soft() {
                 return seen.tint(point) * it.strength;

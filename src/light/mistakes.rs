@@ -46,7 +46,9 @@ pub(super) fn warn_of_lights(
             warn!(
                 "SightLight {entity} never fades, as its own `Viewer` has no range; give that `with_range`, or give the light a `falloff` of zero."
             );
-        } else if let Some(tile) = region.owners().into_iter().find(is_tile) {
+        } else if let Some(tile) =
+            region.cones().first().and_then(|cone| cone.owner()).filter(is_tile)
+        {
             warn!(
                 "SightLight {entity} lights only the inside of the solid occluder {tile}; move it onto the face of that or out of it, or list that in `Viewer::ignored`."
             );

@@ -31,6 +31,7 @@ const SOFTNESS: [f32; 2] = [1e-6, 0.4];
 /// [`NeedsLight`](crate::NeedsLight). A camera's own ambient light is only for show.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[cfg_attr(feature = "render", require(Visibility))]
 #[type_path = "bevy_visibility_2d"]
 pub struct SightAmbient(pub Color);
 
@@ -49,6 +50,7 @@ pub struct SightAmbient(pub Color);
 /// Where a wall's shadow has an end, the sun is above that wall, and lights its top.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
+#[cfg_attr(feature = "render", require(Visibility))]
 #[type_path = "bevy_visibility_2d"]
 pub struct Sunlight {
     /// White by default. Its alpha is not used.
@@ -93,7 +95,16 @@ impl Sunlight {
         let [up, rim] = [elevation, softness].map(|angle| unit_at(angle.into()));
         let (toward, slope) =
             (-self.direction.as_dvec2().normalize_or(Vec2::X.into()), up.y / up.x);
-        Sun { toward, sine: rim.y, slope, top: self.shadow_length.max(0.0) * slope as f32 }
+        Sun {
+            toward,
+            sine: rim.y,
+            slope,
+            top: if self.shadow_length >= 0.0 {
+                self.shadow_length * slope as f32
+            } else {
+                f32::INFINITY
+            },
+        }
     }
 
     pub(crate) fn filter(&self) -> Filter<'static, Entity> {
@@ -157,6 +168,11 @@ pub(super) fn update_skies(
     for (entity, (ambient, sun)) in
         lights.iter().sort::<Entity>().filter(|it| !hidden.contains(it.0))
     {
+        if sun.is_some_and(|sun| !(0.0..=f32::INFINITY).contains(&sun.shadow_length)) {
+            warn_once!(
+                "Sunlight {entity} casts endless shadows; give it a `shadow_length` of zero or more."
+            );
+        }
         let sky = now.edit(spaces.of(entity));
         sky.ambient += ambient.map_or(Vec3::ZERO, |ambient| power(ambient.0, 1.0));
         sky.suns.extend(sun.filter(|sun| sun.power() != Vec3::ZERO).map(|sun| (entity, *sun)));

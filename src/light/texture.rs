@@ -71,19 +71,31 @@ pub(super) fn drop_edited(
 
 pub(super) fn update_slides(
     lamps: Query<(&mut Lamp, Option<&LightTexture>, &Viewer, &GlobalTransform), With<SightLight>>,
-    (images, plane): (Option<Res<Assets<Image>>>, Res<SightPlane>),
+    (images, server): (Option<Res<Assets<Image>>>, Option<Res<AssetServer>>),
+    plane: Res<SightPlane>,
     mut copies: ResMut<Copies>,
 ) {
     for (mut lamp, texture, viewer, transform) in lamps {
-        let slide = texture.zip(images.as_ref()).map(|(LightTexture(handle), images)| {
-            let copy = |image: &Image| {
-                copies.0.entry(handle.id()).or_insert_with(|| Arc::new(image.clone())).clone()
-            };
-            let right =
-                plane.flatten(transform).x_axis.normalize_or(Vec2::X) / (2.0 * viewer.range);
-            let to_image = Mat2::from_cols(right, -right.perp()).transpose();
-            Slide { id: handle.id(), image: images.get(handle).map(copy), to_image }
-        });
+        let has_failed = |it: &LightTexture| {
+            server.as_ref().is_some_and(|server| server.load_state(&it.0).is_failed())
+        };
+        if let Some(LightTexture(handle)) = texture.filter(|it| has_failed(it)) {
+            warn_once!(
+                "The `LightTexture` {:?} did not load, so its light shines plain; check its path.",
+                handle.path()
+            );
+        }
+        let slide = texture.filter(|it| !has_failed(it)).zip(images.as_ref()).map(
+            |(LightTexture(handle), images)| {
+                let copy = |image: &Image| {
+                    copies.0.entry(handle.id()).or_insert_with(|| Arc::new(image.clone())).clone()
+                };
+                let right =
+                    plane.flatten(transform).x_axis.normalize_or(Vec2::X) / (2.0 * viewer.range);
+                let to_image = Mat2::from_cols(right, -right.perp()).transpose();
+                Slide { id: handle.id(), image: images.get(handle).map(copy), to_image }
+            },
+        );
         if lamp.slide != slide {
             lamp.slide = slide;
         }

@@ -142,7 +142,8 @@ impl SightHeight {
 /// # }
 /// ```
 ///
-/// With a [`SightHeight`], it does so only below its top. Two that are alike and touch act as one.
+/// With a [`SightHeight`], it does so only below its top. Two of one kind and one height that
+/// touch have no seam, and where two overlap their effects add up.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone)]
 #[require(Occluder)]

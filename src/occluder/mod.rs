@@ -60,6 +60,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Registry>()
         .init_resource::<Walls>()
         .init_resource::<Heights>()
+        .add_observer(heights::forget_height)
         .add_plugins(choose::plugin)
         // Sources submit for different entities, so their order has no effect.
         .configure_sets(Stage::Gather, ReadSources.ambiguous_with(ReadSources))

@@ -31,12 +31,22 @@ impl CellRule {
             corners
                 .iter()
                 .chain(corners.first())
-                .map(|it| center + it)
+                .map(|it| center + it * (1.0 - 2.0 * MARGIN as f32))
                 .collect::<SmallVec<[_; 7]>>()
         };
         region.contains(center)
             || (self == Self::AnyPart && region.overlaps_paths(&default(), Fill::EvenOdd, [path()]))
     }
+}
+
+/// Whether a region sees the front of any side of a solid cell, whose corners are relative to its centre.
+pub(super) fn sees_side(region: &Region<Entity>, center: Vec2, corners: &[Vec2]) -> bool {
+    let (margin, sides) = (MARGIN as f32, corners.iter().zip(corners.iter().cycle().skip(1)));
+    // Each side is drawn in at its ends, and moved out in front of its wall.
+    let front = |(a, b): (&Vec2, &Vec2)| {
+        [a.lerp(*b, 4.0 * margin), b.lerp(*a, 4.0 * margin)].map(|it| center + it * (1.0 + margin))
+    };
+    region.overlaps_paths(&default(), Fill::None, sides.map(front))
 }
 
 /// A region over a grid.
@@ -100,10 +110,13 @@ impl CellView<'_> {
     }
 
     fn sees(&self, cell: IVec2, rule: CellRule) -> bool {
-        let corners = corners_of(Rect::new(-0.5, -0.5, 0.5, 0.5)).map(|corner| {
-            self.to_world.transform_vector2(corner.as_dvec2() * (1.0 - 2.0 * MARGIN)).as_vec2()
-        });
+        let corners = corners_of(Rect::new(-0.5, -0.5, 0.5, 0.5))
+            .map(|it| self.to_world.transform_vector2(it.as_dvec2()).as_vec2());
+        // A low wall ends no cone, and so is found here.
         rule.sees(self.region, self.center(cell), &corners)
+            || (self.region.has_shadows()
+                && self.grid.is_solid(cell)
+                && sees_side(self.region, self.center(cell), &corners))
     }
 
     fn center(&self, cell: IVec2) -> Vec2 {

@@ -152,7 +152,9 @@ impl LineOfSight<'_, '_> {
             let Some(mosaic) = in_space(grid).and_then(|record| record.mosaic()) else {
                 return Vec::new();
             };
-            let others = region.owners();
+            let mut others: Vec<_> =
+                region.cones().iter().filter_map(|cone| cone.owner()).collect();
+            others.dedup();
             let is_filled = |point| others.iter().any(|other| fills(*other, point));
             return super::mosaic::cells_in_view(region, &mosaic, rule, is_filled);
         };

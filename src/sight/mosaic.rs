@@ -1,11 +1,10 @@
 //! The cells of a hexagonal or an isometric map that a region sees. Each is tested by itself.
 
 use bevy::prelude::*;
-use smallvec::SmallVec;
 
-use super::cells::{CellRule, MARGIN};
+use super::cells::{CellRule, MARGIN, sees_side};
 use crate::{
-    geometry::{Fill, Region, box_round},
+    geometry::{Region, box_round},
     occluder::Mosaic,
 };
 
@@ -17,21 +16,11 @@ pub(super) fn cells_in_view(
     is_filled: impl Fn(Vec2) -> bool,
 ) -> Vec<UVec2> {
     let margin = MARGIN as f32;
-    let inner: SmallVec<[_; 6]> =
-        mosaic.corners.iter().map(|it| it * (1.0 - 2.0 * margin)).collect();
     let size = box_round(mosaic.corners.iter().copied()).size() * (1.0 + 4.0 * margin);
     // The corners of rooms, which a cell may touch by nothing else.
     let nooks: Vec<_> = region.nooks().collect();
 
-    let shows_side = |center: Vec2| {
-        let sides = mosaic.corners.iter().zip(mosaic.corners.iter().cycle().skip(1));
-        // Each side is drawn in at its ends, and moved out in front of its wall.
-        let fronts = sides.map(|(a, b)| {
-            [a.lerp(*b, 4.0 * margin), b.lerp(*a, 4.0 * margin)]
-                .map(|it| center + it * (1.0 + margin))
-        });
-        region.overlaps_paths(&default(), Fill::None, fronts)
-    };
+    let shows_side = |center: Vec2| sees_side(region, center, &mosaic.corners);
     let shows_corner = |center: Vec2| {
         let is_nook = |corner: Vec2| {
             nooks.iter().any(|it| it.distance(center + corner) < margin * corner.length())
@@ -44,7 +33,8 @@ pub(super) fn cells_in_view(
             && match mosaic.cells.is_solid(cell.as_ivec2()) {
                 true => shows_side(center) || shows_corner(center) || region.contains(center),
                 false => {
-                    rule.sees(region, center, &inner) || (is_filled(center) && shows_side(center))
+                    rule.sees(region, center, &mosaic.corners)
+                        || (is_filled(center) && shows_side(center))
                 }
             }
     };

@@ -97,13 +97,17 @@ impl Silhouette {
     ) -> bool {
         let Self { origin, figure, area, body, .. } = self;
         let is_in = |region| figure.is_in(region, *origin, *area, || self.screens(region, index));
-        let is_raised = self.is_raised(index);
+        if body.is_empty() && self.height == 0.0 {
+            return is_in(region);
+        }
+        let is_among_partials = self.is_among_partials(region, index);
+        let is_raised = is_among_partials && self.height > 0.0;
         if body.is_empty() && !is_raised {
             return is_in(region);
         }
         // From the cheapest way of telling to the dearest.
         if self.holds_origin
-            && !index.shared().has_partial_walls()
+            && !is_among_partials
             && self.is_alone(index)
             && region.clearly_contains_past(body, *origin)
         {
@@ -143,8 +147,8 @@ impl Silhouette {
         if polygons.is_empty() {
             return self.glass_share(region, index);
         }
-        let is_in_the_way =
-            self.is_raised(index) || region.may_be_stopped_by(&self.body, self.area);
+        let is_in_the_way = (self.height > 0.0 && self.is_among_partials(region, index))
+            || region.may_be_stopped_by(&self.body, self.area);
         let region = if is_in_the_way { self.past_body(region, index, look) } else { region };
         let screens = if self.holds_origin { self.screens(region, index) } else { default() };
         region.share_of(&polygons, self.area, &screens).map_or(1.0, |share| share.max(f32::EPSILON))
@@ -172,9 +176,10 @@ impl Silhouette {
         Spot { point: self.origin, height: self.height, body: &self.body }
     }
 
-    /// Whether it may be seen where the ground is not.
-    pub fn is_raised(&self, index: &WallIndex<Entity>) -> bool {
-        self.height > 0.0 && index.shared().has_partial_walls()
+    /// Whether a partial wall may bear on the lines from a region's eye to it.
+    fn is_among_partials(&self, region: &Region<Entity>, index: &WallIndex<Entity>) -> bool {
+        index.has_partial_walls_in(self.surroundings.union_point(region.eye()))
+            || !region.partials().around.is_empty()
     }
 
     fn filter<'a>(&'a self, seen: &'a Region<Entity>) -> Filter<'a, Entity> {
@@ -201,7 +206,7 @@ impl Silhouette {
         look: &'a mut SecondLook,
     ) -> &'a Region<Entity> {
         let SecondLook { sweeper, region, .. } = look;
-        let may_go_on = !index.shared().has_partial_walls() && self.is_alone(index);
+        let may_go_on = !self.is_among_partials(seen, index) && self.is_alone(index);
         if !(may_go_on && seen.open_past(&self.body, self.area, region)) {
             sweeper.sweep_toward(index, seen.view(), self.filter(seen), Some(self.area), region);
         }

@@ -13,7 +13,8 @@ const IN_FRONT: f64 = 1e-4;
 
 /// On a light or a fog viewer, lets it reach this many world units into the filled shape that
 /// stops it, so that wall art shows. It passes from one shape into the next where they share a side, as
-/// tiles do, and never comes out into open space.
+/// tiles do, and never comes out into open space. A light that has any depth also lights the whole top of a
+/// shape that is [lower](crate::SightHeight) than it is.
 ///
 /// It has no effect on the [`VisibleRegion`], and so none on what is spotted. Without it, the fog still draws
 /// the faces of the walls that were seen, but a point inside one is unknown.

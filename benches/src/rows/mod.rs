@@ -5,7 +5,10 @@ mod drawing;
 mod fog;
 mod limits;
 mod maps;
+mod partial;
 mod peers;
+#[cfg(feature = "render")]
+mod pictures;
 mod scaling;
 #[cfg(feature = "render")]
 mod sources;
@@ -34,6 +37,7 @@ pub const GROUPS: &[(&str, fn(&Bench))] = &[
     ("targets", targets::targets),
     ("teams", teams::teams),
     ("battle", teams::battle),
+    ("partial", partial::partial),
     ("fog", fog::fog),
     ("bulk", fog::bulk),
     ("matches", spaces::matches),
@@ -41,4 +45,6 @@ pub const GROUPS: &[(&str, fn(&Bench))] = &[
     ("drawing", drawing::drawing),
     #[cfg(feature = "render")]
     ("sources", sources::sources),
+    #[cfg(feature = "render")]
+    ("pictures", pictures::pictures),
 ];

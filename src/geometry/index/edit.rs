@@ -78,10 +78,10 @@ impl<O: Owner> IndexEdit<'_, O> {
     /// Boxes that together hold the walls of a shape, their slack, and any bridge that they bear on. A
     /// partial shape also matters to an eye inside it, however far its walls are.
     pub(crate) fn boxes(&self, shape: &ShapeId) -> impl Iterator<Item = Rect> {
-        let Shape { slack, mut bounds, surface, fill, is_partition, .. } =
-            self.store.shapes[shape.0];
-        if is_partition {
-            // Each chunk has a say in what is inside for all that is to its left.
+        let Shape { slack, mut bounds, surface, fill, .. } = self.store.shapes[shape.0];
+        if surface.may_be_partial() && self.store.runs_of(shape.0).any(|run| run.winding.is_none())
+        {
+            // It may be a chunk of a map, which has a say in what is inside for all that is to its left.
             bounds.min.x = -MAX_COORDINATE;
         }
         let inside = (surface.may_be_partial() && fill != Fill::None).then_some(bounds);

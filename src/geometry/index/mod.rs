@@ -19,7 +19,7 @@ pub(crate) use self::{
     triangulation::{Link, Portal, Triangulation},
     winding::Winding,
 };
-use super::{Blocks, Fill, Filter, Owner, Partials, Wall};
+use super::{Blocks, Fill, Filter, Owner, Wall};
 
 /// One wall, as [`WallIndex::walls_in`] lists it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -120,33 +120,48 @@ impl<O: Owner> WallIndex<O> {
     }
 
     /// Visits the full walls that may be in a box. Each comes with its owner, and with whether it is the side of a
-    /// two-sided solid, which is then on its left.
+    /// two-sided solid, which is then on its left, and whether it has a top.
     #[cfg(feature = "render")]
     pub(crate) fn for_each_side(
         &self,
         area: Rect,
         filter: Filter<O>,
-        mut visit: impl FnMut([Vec2; 2], O, bool),
+        mut visit: impl FnMut([Vec2; 2], O, [bool; 2]),
     ) {
         let store = &*self.store;
         store.runs_in(area, |run| {
             for wall in store.walls_in(run).filter(|_| store.admits(run, filter)) {
-                let is_solid = wall.fill != Fill::None && wall.blocks == Blocks::Both;
-                let on_left =
-                    || wall.a.midpoint(wall.b) + (wall.b - wall.a).perp().normalize() * wall.slack;
-                let is_left = || store.winding(run.shape, on_left(), |_| true) % 2 != 0;
-                let [a, b] = wall.segment().vertices;
-                let is_reversed = is_solid && !store.is_left_solid(run).unwrap_or_else(is_left);
-                visit(if is_reversed { [b, a] } else { [a, b] }, wall.owner, is_solid);
+                let is_solid_at = |side: f64| {
+                    let point = wall.a.midpoint(wall.b)
+                        + (wall.b - wall.a).perp().normalize() * wall.slack * side;
+                    store.winding(run.shape, point, |_| true) % 2 != 0
+                };
+                // A shape may have parts with no width, which are solid on neither side.
+                let by_winding =
+                    || Some(is_solid_at(1.0)).filter(|is_left| *is_left != is_solid_at(-1.0));
+                let is_filled = wall.fill != Fill::None && wall.blocks == Blocks::Both;
+                let is_left =
+                    is_filled.then(|| store.is_left_solid(run).or_else(by_winding)).flatten();
+                let ([a, b], is_solid, is_reversed) =
+                    (wall.segment().vertices, is_left.is_some(), is_left == Some(false));
+                visit(
+                    if is_reversed { [b, a] } else { [a, b] },
+                    wall.owner,
+                    [is_solid, store.shapes[run.shape].surface.top.is_finite()],
+                );
             }
         });
     }
 
     /// What the glass on a line lets through.
     pub(crate) fn tint(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> Vec3 {
-        let (store, from, to) = (&*self.store, from.as_dvec2(), to.as_dvec2());
-        let tint = || Partials::toward(store, from, to, filter).passage(to - from).tint;
-        if store.has_partial_walls() { tint() } else { Vec3::ONE }
+        self.store.passage_between(from, to, filter).map_or(Vec3::ONE, |passage| passage.tint)
+    }
+
+    /// Whether any wall that may be partial may be in a box.
+    #[inline]
+    pub(crate) fn has_partial_walls_in(&self, area: Rect) -> bool {
+        self.store.partial_bvh.any(area, |_, _| true)
     }
 
     /// A box round all the walls.

@@ -60,7 +60,7 @@ impl<O: Owner> WallStore<O> {
             let mut nearby = Nearby::new();
             self.follow(&line, 0.0, filter, Wanted::Any, &mut nearby).is_none()
                 && (nearby.is_empty() || self.covers(&line, &nearby, filter).leave_a_way())
-                && self.lets_through(from, to, filter)
+                && !self.passage_between(from, to, filter).is_some_and(|it| it.is_hidden())
         }
     }
 }

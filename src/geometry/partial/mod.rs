@@ -21,15 +21,19 @@ mod seams;
 use bevy::math::{DVec2, Ray2d, Rect, Vec2};
 use derive_where::derive_where;
 
-pub(crate) use self::patches::Patch;
+pub(crate) use self::{passage::Passage, patches::Patch};
 use super::{
     Blocks, Filter, Medium, Owner, RayHit, Run, Wall, WallStore,
     arithmetic::orient,
-    plane::{is_usable, winding_about},
+    plane::{grown, is_usable, winding_about},
+    slack::slack_at,
 };
 
 /// Halving a ray this many times finds where it is lost to the last bit of an `f32`.
 const HALVINGS: usize = 32;
+
+/// A wall this far from a line may still bear on it, by the slack of a large tile beside it.
+const GREATEST_TILE_SLACK: f32 = 1.0 / 64.0;
 
 /// A wall that does not cut the region of some eye.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +57,8 @@ pub(crate) struct Partials<O> {
     pub around: Vec<PartialWall<O>>,
     /// Of the eye, and of what it looks at.
     heights: [f64; 2],
+    /// The greatest of any of the walls.
+    pub slack: f64,
 }
 
 impl<O: Owner> Partials<O> {
@@ -64,19 +70,14 @@ impl<O: Owner> Partials<O> {
     pub fn clear(&mut self) {
         self.walls.clear();
         self.around.clear();
-        self.heights = [0.0; 2];
+        (self.heights, self.slack) = Default::default();
     }
 
     /// Becomes a copy of another, in the memory that it has.
     pub fn copy(&mut self, other: &Self) {
         self.walls.clone_from(&other.walls);
         self.around.clone_from(&other.around);
-        self.heights = other.heights;
-    }
-
-    /// The greatest of any of its walls.
-    pub fn slack(&self) -> f64 {
-        self.walls.iter().fold(0.0, |most, wall| wall.slack.max(most))
+        (self.heights, self.slack) = (other.heights, other.slack);
     }
 
     pub fn all(&self) -> impl Iterator<Item = &PartialWall<O>> {
@@ -109,9 +110,13 @@ impl<O: Owner> Partials<O> {
         let start = eye.as_vec2();
         store.partial_bvh.for_each(Rect { min: start, max: start.with_x(f32::MAX) }, |run, _| {
             let run = &store.runs[run];
+            let is_apart = run.winding.is_some() && !store.shapes[run.shape].bounds.contains(start);
+            if is_apart || !is_partial(run) {
+                return;
+            }
             for (Wall { a, b, .. }, wall) in store.partial_walls(run, eye) {
                 let way = winding_about(eye, a, b) as i8;
-                if way != 0 && wall.way != 0 && is_partial(run) {
+                if way != 0 && wall.way != 0 {
                     let found = PartialWall { ends: [DVec2::ZERO; 2], way, ..wall };
                     let undone = |it: &PartialWall<O>| (it.owner, it.way) == (wall.owner, -way);
                     match self.around.iter().position(undone) {
@@ -125,18 +130,21 @@ impl<O: Owner> Partials<O> {
         self.around.sort_unstable_by_key(|wall| wall.owner);
         if !self.is_empty() {
             self.heights = filter.heights().map(f64::from);
+            self.slack = self.walls.iter().fold(0.0, |most, wall| wall.slack.max(most));
         }
     }
 
     /// Those that bear on the line from the eye to a point.
     pub fn toward(store: &WallStore<O>, eye: DVec2, point: DVec2, filter: Filter<O>) -> Self {
         let (mut partials, way) = (Self::default(), point - eye);
+        let area = Rect::from_corners(eye.as_vec2(), point.as_vec2());
+        let margin = 4.0 * slack_at(point.abs().max_element() as f32).max(GREATEST_TILE_SLACK);
         let is_near = |area: Rect| {
-            let (middle, half) = (area.center().as_dvec2() - eye, area.half_size().as_dvec2());
+            let (middle, half) =
+                (area.center().as_dvec2() - eye, (area.half_size() + margin).as_dvec2());
             way.perp_dot(middle).abs() <= 2.0 * way.perp().abs().dot(half)
         };
-        let area = Rect::from_corners(eye.as_vec2(), point.as_vec2());
-        partials.gather(store, (eye, filter), area, is_near);
+        partials.gather(store, (eye, filter), grown(area, margin), is_near);
         partials
     }
 }
@@ -169,11 +177,43 @@ impl<O: Owner> WallStore<O> {
         })
     }
 
-    /// Whether the partial walls leave anything of a line.
-    pub(super) fn lets_through(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> bool {
+    /// The passage from one point to another, unless there are no partial walls.
+    #[inline]
+    pub fn passage_between(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> Option<Passage<O>> {
         let (from, to) = (from.as_dvec2(), to.as_dvec2());
-        !self.has_partial_walls()
-            || !Partials::toward(self, from, to, filter).passage(to - from).is_hidden()
+        self.has_partial_walls().then(|| {
+            self.passage(&Partials::toward(self, from, to, filter), from, to - from, filter)
+        })
+    }
+
+    /// The passage to a point relative to an eye. It does not slip between a partial wall and a full one.
+    fn passage(
+        &self,
+        partials: &Partials<O>,
+        eye: DVec2,
+        to: DVec2,
+        filter: Filter<O>,
+    ) -> Passage<O> {
+        partials
+            .passage_among(&partials.walls, to, |margin| self.open_sides(eye, to, margin, filter))
+    }
+
+    /// Whether no full wall comes within `margin` of a line from its left, and from its right.
+    pub fn open_sides(&self, eye: DVec2, to: DVec2, margin: f64, filter: Filter<O>) -> [bool; 2] {
+        let ((unit, length), mut is_open) = (to.normalize_and_length(), [true; 2]);
+        let area = Rect::from_corners(eye.as_vec2(), (eye + to).as_vec2());
+        for (wall, _) in self.walls_touching(grown(area, 2.0 * margin as f32), filter) {
+            let (ends, margin) = ([wall.a - eye, wall.b - eye], margin + wall.slack);
+            for [end, other] in [ends, [ends[1], ends[0]]] {
+                let is_grazed = unit.perp_dot(end).abs() <= margin
+                    && (margin..length - margin).contains(&unit.dot(end));
+                let side = unit.perp_dot(other);
+                if is_grazed && side.abs() > margin && wall.faces(eye) {
+                    is_open[usize::from(side < 0.0)] = false;
+                }
+            }
+        }
+        is_open
     }
 
     /// Where a level ray is lost in smoke, or at its second terrain wall.
@@ -186,10 +226,11 @@ impl<O: Owner> WallStore<O> {
             return None;
         }
         let partials = Partials::toward(self, start, start + offset(lost), filter);
-        let mut owner = partials.passage(offset(lost)).hidden_by?;
+        let passage = |distance| self.passage(&partials, start, offset(distance), filter);
+        let mut owner = passage(lost).hidden_by?;
         for _ in 0..HALVINGS {
             let middle = clear.midpoint(lost);
-            match partials.passage(offset(middle)).hidden_by {
+            match passage(middle).hidden_by {
                 Some(by) => (lost, owner) = (middle, by),
                 None => clear = middle,
             }

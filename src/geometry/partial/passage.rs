@@ -10,6 +10,9 @@ use crate::geometry::{Medium, Owner};
 /// that it grazes, and not the seam between two walls.
 const ASIDE: f64 = 2.0;
 
+/// A wall can matter to one of those lines from this many slacks away.
+const TIE: f64 = ASIDE + 2.0;
+
 /// Two walls that are crossed within this many slacks of each other are crossed at one place.
 const SAME_PLACE: f64 = 4.0;
 
@@ -22,8 +25,8 @@ pub(crate) struct Passage<O> {
     pub smoke: f64,
     /// Whether it passes below the top of an opaque wall.
     pub is_behind_wall: bool,
-    /// Whether its lower end is in a filled shape, under the top.
-    pub is_in_solid: bool,
+    /// The top of a filled shape that its lower end is inside of.
+    pub solid_top: Option<f32>,
     /// Whether it crosses two terrain walls.
     pub is_past_terrain: bool,
     /// One of the owners that hide its end, if any do.
@@ -50,35 +53,36 @@ struct Crossing<'a, O> {
     at: f64,
     /// Whether it is really crossed, and not only missed by less than the slack.
     is_through: bool,
-    /// Whether the line only ends on a shape, and so stays outside it.
+    /// Whether the line starts in the shape or only ends on it, and so passes no side of it there.
     is_touch: bool,
 }
 
 impl<O: Owner> Partials<O> {
-    /// The passage from the eye to a point, which is relative to the eye.
+    /// The passage from the eye to a point, which is relative to the eye, as though there were no full walls.
     pub fn passage(&self, to: DVec2) -> Passage<O> {
-        self.passage_among(&self.walls, to)
+        self.passage_among(&self.walls, to, |_| [true; 2])
     }
 
-    /// The same, if no walls but these can be on the way.
-    pub(super) fn passage_among<'a>(
+    /// The same, if no walls but these can be on the way. Given a margin, `open_sides` says whether the full
+    /// walls leave that much room on the left of the line, and on its right.
+    pub fn passage_among<'a>(
         &'a self,
         walls: impl IntoIterator<Item = &'a PartialWall<O>>,
         to: DVec2,
+        open_sides: impl FnOnce(f64) -> [bool; 2],
     ) -> Passage<O> {
         let (unit, length) = to.normalize_and_length();
         // Each wall near the line, and how far its ends are to the left of that.
         let (mut near, mut slack) = (SmallVec::<[_; 8]>::new(), 0.0f64);
-        let mut is_tie = false;
         for wall in walls {
             let offsets @ [a, b] = wall.ends.map(|end| unit.perp_dot(end));
-            let margin = (ASIDE + 2.0) * wall.slack;
-            if a.min(b) <= margin && a.max(b) >= -margin && wall.parts(to) {
+            let distance = a.min(b).max(-a.max(b));
+            if distance <= TIE * self.slack && wall.parts(to) {
                 near.push((wall, offsets));
-                slack = slack.max(wall.slack);
-                is_tie |= a.abs().min(b.abs()) <= margin;
+                slack = if distance <= TIE * wall.slack { slack.max(wall.slack) } else { slack };
             }
         }
+        let is_tie = near.iter().any(|(_, [a, b])| a.abs().min(b.abs()) <= TIE * slack);
         let aside = |shift: f64| {
             let crossings = near.iter().filter_map(|&(wall, offsets)| {
                 let [a, b] = offsets.map(|offset| offset - shift);
@@ -101,7 +105,9 @@ impl<O: Owner> Partials<O> {
         }
         let [left, right] = [ASIDE, -ASIDE].map(|side| aside(side * slack));
         let loss = |it: &Passage<O>| (it.is_hidden(), it.smoke, -it.tint.element_sum());
-        if loss(&left) <= loss(&right) { left } else { right }
+        let [clearer, dimmer] = if loss(&left) <= loss(&right) { [0, 1] } else { [1, 0] };
+        let is_open = loss(&left) == loss(&right) || open_sides(TIE * slack)[clearer];
+        [left, right][if is_open { clearer } else { dimmer }]
     }
 
     fn follow<'a>(
@@ -115,29 +121,24 @@ impl<O: Owner> Partials<O> {
             wall,
             at: 0.0,
             is_through: true,
-            is_touch: false,
+            is_touch: true,
         });
         crossings.insert_many(0, around);
 
         let [eye, target] = self.heights;
-        let (mut tint, mut smoke, mut is_behind_wall) = (Vec3::ONE, 0.0, false);
-        let (mut solids, mut terrain) = (0, 0);
-        // The last owner that added to each of those.
-        let [mut smoker, mut solid, mut stopper] = [None; 3];
-        let mut skipped = SmallVec::<[usize; 2]>::new();
-        for (index, &Crossing { wall, at, is_through, is_touch }) in crossings.iter().enumerate() {
+        let (mut smoke, mut smoker, mut stopper) = (0.0, None, None);
+        // The walls through which the lower end's solids were entered, and those at which any were left.
+        let [mut entered, mut left] = [(); 2].map(|()| SmallVec::<[&PartialWall<O>; 4]>::new());
+        let mut panes = SmallVec::<[Crossing<O>; 8]>::new();
+        for crossing @ Crossing { wall, at, is_through, is_touch } in crossings {
             let (top, way) = (f64::from(wall.top), if is_through { wall.way } else { 0 });
             let is_below = eye + (target - eye) * at < top;
             match wall.medium {
-                Medium::Opaque if is_touch => {}
+                Medium::Opaque if is_touch && at > 0.0 => {}
                 Medium::Opaque => {
-                    if is_below && at > 0.0 {
-                        (is_behind_wall, stopper) = (true, Some(wall.owner));
-                    }
-                    // The lower end of the line may be in the solid, under its top.
-                    if target < top || (eye < top && at == 0.0) {
-                        solids += i32::from(way);
-                        solid = if way > 0 { Some(wall.owner) } else { solid };
+                    stopper = stopper.or((is_below && at > 0.0).then_some(wall.owner));
+                    if way != 0 && (target < top || (eye < top && at == 0.0)) {
+                        if way > 0 { &mut entered } else { &mut left }.push(wall);
                     }
                 }
                 Medium::Smoke(distance) => {
@@ -146,38 +147,31 @@ impl<O: Owner> Partials<O> {
                         / f64::from(distance);
                     smoker = if way > 0 && at < to { Some(wall.owner) } else { smoker };
                 }
-                Medium::Glass(_) | Medium::Terrain => {
-                    let counts = |it: &Crossing<O>| it.is_through || it.wall.way == 0;
-                    if !is_below || !counts(&crossings[index]) || skipped.contains(&index) {
-                        continue;
-                    }
-                    // Where two panes meet there is one wall, and where two solids do there is none.
-                    let twin = (index + 1..crossings.len())
-                        .take_while(|&it| (crossings[it].at - at) * length <= SAME_PLACE * slack)
-                        .find(|&it| counts(&crossings[it]) && wall.is_like(crossings[it].wall));
-                    if let Some(twin) = twin {
-                        skipped.extend((way * crossings[twin].wall.way < 0).then_some(twin));
-                    } else if index >= self.around.len() && !is_touch {
-                        match wall.medium {
-                            // A filled pane has two sides.
-                            Medium::Glass(share) if way != 0 => tint *= share.map(f32::sqrt),
-                            Medium::Glass(share) => tint *= share,
-                            _ => terrain += 1,
-                        }
-                        if terrain > 1 || tint == Vec3::ZERO {
-                            stopper = stopper.or(Some(wall.owner));
-                        }
-                    }
-                }
+                _ => panes.extend((is_below && (is_through || wall.way == 0)).then_some(crossing)),
             }
+        }
+        let count =
+            |walls: &[&PartialWall<O>], top: f32| walls.iter().filter(|it| it.top == top).count();
+        let holding = entered.iter().filter(|it| count(&entered, it.top) > count(&left, it.top));
+        let solid = holding.max_by(|a, b| a.top.total_cmp(&b.top));
+
+        let (is_behind_wall, mut tint, mut terrain) = (stopper.is_some(), Vec3::ONE, 0);
+        for wall in distinct(panes, SAME_PLACE * slack / length) {
+            match wall.medium {
+                // A filled pane has two sides.
+                Medium::Glass(share) if wall.way != 0 => tint *= share.map(f32::sqrt),
+                Medium::Glass(share) => tint *= share,
+                _ => terrain += 1,
+            }
+            stopper = stopper.or((terrain > 1 || tint == Vec3::ZERO).then_some(wall.owner));
         }
         Passage {
             tint,
             smoke,
             is_behind_wall,
-            is_in_solid: solids > 0,
+            solid_top: solid.map(|wall| wall.top),
             is_past_terrain: terrain > 1,
-            hidden_by: stopper.or(solid.filter(|_| solids > 0)).or(smoker.filter(|_| smoke > 1.0)),
+            hidden_by: stopper.or(solid.map(|wall| wall.owner)).or(smoker.filter(|_| smoke > 1.0)),
         }
     }
 
@@ -192,6 +186,31 @@ impl<O: Owner> Partials<O> {
             [false, false] => [0.0, 0.0],
         }
     }
+}
+
+/// The walls that count, of some crossings in order. Where two panes meet there is one wall, and where two solids
+/// do there is none. Those within `gap` of each other are at one place.
+fn distinct<O: Owner>(
+    mut crossings: SmallVec<[Crossing<'_, O>; 8]>,
+    gap: f64,
+) -> impl Iterator<Item = &PartialWall<O>> {
+    let next_place = move || {
+        let mut place =
+            SmallVec::<[_; 4]>::from_iter((!crossings.is_empty()).then(|| crossings.remove(0)));
+        let is_there = |place: &[Crossing<O>], it: &Crossing<O>| {
+            place.iter().any(|known| (it.at - known.at).abs() <= gap && known.wall.is_like(it.wall))
+        };
+        while let Some(twin) = crossings.iter().position(|it| is_there(&place, it)) {
+            place.push(crossings.remove(twin));
+        }
+        // A shape that is only touched is not entered, but the line is still in what it leaves there.
+        let way: i32 =
+            place.iter().filter(|it| !it.is_touch).map(|it| i32::from(it.wall.way)).sum();
+        let way = if place.iter().any(|it| it.is_touch) { way.max(0) } else { way };
+        let counted = place.iter().find(|it| i32::from(it.wall.way) == way.signum());
+        (!place.is_empty()).then_some(counted.map(|it| it.wall))
+    };
+    core::iter::from_fn(next_place).flatten()
 }
 
 impl<O> PartialWall<O> {
@@ -210,7 +229,10 @@ impl<O> PartialWall<O> {
         }
     }
 
+    /// Whether the two act as one where they run together. Solid panes do so whatever their colours.
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        (self.medium, self.top) == (other.medium, other.top)
+        let is_seam = self.way * other.way < 0
+            && matches!((self.medium, other.medium), (Medium::Glass(_), Medium::Glass(_)));
+        self.top == other.top && (self.medium == other.medium || is_seam)
     }
 }

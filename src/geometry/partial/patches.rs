@@ -9,7 +9,7 @@ use core::f64::consts::TAU;
 use bevy::math::{DVec2, Vec3};
 use smallvec::SmallVec;
 
-use super::{PartialWall, Partials};
+use super::{PartialWall, Partials, Passage};
 use crate::geometry::{Medium, Owner, plane::within_convex};
 
 /// A wedge that is less than this share of its triangle is only rounding.
@@ -122,6 +122,10 @@ struct Wedge<'a, O> {
 }
 
 impl<O: Owner> Wedge<'_, O> {
+    fn passage(&self, to: DVec2) -> Passage<O> {
+        self.partials.passage_among(self.walls.iter().copied(), to, |_| [true; 2])
+    }
+
     /// `across` has its lines, from the nearest.
     fn cut(&self, sides @ [from, to]: [f64; 2], across: &[&Line], patches: &mut Vec<Patch>) {
         let rays = sides.map(|t| self.triangle[0].lerp(self.triangle[1], t));
@@ -141,11 +145,9 @@ impl<O: Owner> Wedge<'_, O> {
             if core::mem::replace(&mut near, far) == far {
                 continue;
             }
-            let passage = self
-                .partials
-                .passage_among(self.walls.iter().copied(), corners.iter().sum::<DVec2>() / 4.0);
+            let passage = self.passage(corners.iter().sum::<DVec2>() / 4.0);
             let is_open =
-                !(passage.is_behind_wall || passage.is_in_solid || passage.is_past_terrain);
+                !(passage.is_behind_wall || passage.solid_top.is_some() || passage.is_past_terrain);
             if self.is_smoky && is_open && self.cut_smoke(corners, passage.tint, patches) {
                 continue;
             }
@@ -164,8 +166,7 @@ impl<O: Owner> Wedge<'_, O> {
 
     /// Adds both parts of a patch and returns true, if sight ends within it.
     fn cut_smoke(&self, corners: [DVec2; 4], tint: Vec3, patches: &mut Vec<Patch>) -> bool {
-        let is_lost =
-            |point| self.partials.passage_among(self.walls.iter().copied(), point).smoke > 1.0;
+        let is_lost = |point| self.passage(point).smoke > 1.0;
         let states = corners.map(is_lost);
         if states == [states[0]; 4] {
             return false;

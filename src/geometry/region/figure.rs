@@ -6,7 +6,7 @@
 //! A figure must reach in front of a wall by more than the slack. So a crate that stands against
 //! the back of a thin wall is not seen, though it touches the region.
 
-use core::f64::consts::TAU;
+use core::cell::OnceCell;
 
 use bevy::math::{DVec2, prelude::*};
 
@@ -17,8 +17,7 @@ use super::{
 };
 use crate::geometry::{
     Fill, Outline, Owner, Step,
-    plane::{corners_of, nearest_on, silhouette},
-    trigonometry::unit_at,
+    plane::{box_round, corners_of, nearest_on, silhouette},
 };
 
 impl<O: Owner> Region<O> {
@@ -37,11 +36,7 @@ impl<O: Owner> Region<O> {
                 cone.distance_to(center) < radius - f64::from(cone.slack)
                     && self.shows(cone, center.length())
             })
-            && (!self.has_shadows() || {
-                let corner = |step: u8| center + unit_at(f64::from(step) * TAU / 64.0) * radius;
-                (0..64).any(|step| self.has_seen_part([step, step + 1].map(corner)))
-                    || self.has_patch_in(|point| point.distance(center) < radius)
-            })
+            && (!self.has_shadows() || self.shows_circle(center, radius))
     }
 
     /// Whether any part of a rectangle in world space is seen. `isometry` is its centre, with a
@@ -70,24 +65,28 @@ impl<O: Owner> Region<O> {
         fill: Fill,
         paths: impl IntoIterator<Item = impl AsRef<[Vec2]>> + Clone,
     ) -> bool {
-        let mut is_in_cones = false;
+        // They are cut only once some of the figure is found to be in a cone.
+        let patches = OnceCell::new();
+        let cut = || {
+            let points =
+                paths.clone().into_iter().map(|path| box_round(path.as_ref().iter().copied()));
+            let Rect { min, max } = points.fold(Rect::EMPTY, |all, area| all.union(area));
+            self.patches_over([min, max].map(|corner| self.offset(corner)))
+        };
         for path in paths.clone() {
             for ends in path.as_ref().array_windows() {
                 let [a, b] = ends.map(|end| self.offset(end));
                 if !(a + b).is_finite() {
                     return false;
                 }
-                if self.overlaps_segment(a, b) {
-                    is_in_cones = true;
-                    let is_seen = match screens.is_empty() {
-                        true => !self.has_shadows() || self.has_seen_part([a, b]),
-                        false => {
-                            screens.open_parts(a, b).into_iter().any(|it| self.has_seen_part(it))
-                        }
-                    };
-                    if is_seen {
-                        return true;
+                let is_seen = |part| self.has_seen_part(part, patches.get_or_init(cut));
+                if self.overlaps_segment(a, b)
+                    && match screens.is_empty() {
+                        true => !self.has_shadows() || is_seen([a, b]),
+                        false => screens.open_parts(a, b).into_iter().any(is_seen),
                     }
+                {
+                    return true;
                 }
             }
         }
@@ -95,18 +94,11 @@ impl<O: Owner> Region<O> {
             |point| fill.is_solid(self.winding(paths.clone(), point)) && !screens.hide(point);
         // Shadows can leave an island of sight, which may be wholly inside the figure.
         (!self.is_empty() && holds(DVec2::ZERO))
-            || (is_in_cones && self.has_shadows() && self.has_patch_in(holds))
-    }
-
-    /// Whether any of a segment is in a cone and in no shadow. Its ends are relative to the eye.
-    pub(super) fn has_seen_part(&self, ends @ [a, b]: [DVec2; 2]) -> bool {
-        self.overlaps_segment(a, b)
-            && (!self.has_shadows()
-                || self.unshadowed_parts(ends).any(|[a, b]| self.overlaps_segment(a, b)))
+            || patches.get().is_some_and(|it| self.sees_any(it, holds))
     }
 
     /// The ends are relative to the eye.
-    fn overlaps_segment(&self, a: DVec2, b: DVec2) -> bool {
+    pub(super) fn overlaps_segment(&self, a: DVec2, b: DVec2) -> bool {
         let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
         let clears = |cone: &Cone<O>, point| cone.clears(point) && self.shows(cone, point.length());
         let holds = |point: DVec2| {

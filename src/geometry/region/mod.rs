@@ -18,11 +18,11 @@ use bevy::math::{DVec2, Rect, Vec2};
 pub use self::cone::{Cone, ConeEnd};
 use self::point::WallsLink;
 #[cfg(feature = "render")]
-pub(crate) use self::umbra::{SECTOR_SIDES, SECTORS, sectors_along};
+pub(crate) use self::umbra::{Directions, SECTOR_SIDES, SECTORS};
 pub(crate) use self::{point::Doubt, screens::Screens};
 use super::{
     Filter, Owner, Step, View,
-    partial::{PartialWall, Partials, Patch},
+    partial::{Partials, Patch},
 };
 
 /// All that is seen from one point, its *visibility polygon*: a fan of [`Cone`]s, counter-clockwise.
@@ -180,11 +180,7 @@ impl<O: Owner> Region<O> {
     /// The owners of the walls that are seen, in order, each once.
     pub fn owners(&self) -> Vec<O> {
         let mut owners: Vec<_> = self.cones.iter().filter_map(Cone::owner).collect();
-        let walls = self.partials.walls.iter();
-        let is_seen = |wall: &&PartialWall<O>| {
-            self.has_seen_part(wall.ends.map(|end| end * (1.0 - 4.0 * wall.slack / end.length())))
-        };
-        owners.extend(walls.filter(is_seen).map(|wall| wall.owner));
+        owners.extend(self.partial_owners());
         owners.sort_unstable();
         owners.dedup();
         owners

@@ -13,8 +13,8 @@ use super::{
     cone::{Cone, ConeEnd},
 };
 use crate::geometry::{
-    MAX_COORDINATE, Owner, PseudoAngle, Step, WallIndex, WallStore, plane::grown, slack::slack_at,
-    view::TIE_ANGLE,
+    MAX_COORDINATE, Owner, PseudoAngle, Step, WallIndex, WallStore, partial::Passage, plane::grown,
+    slack::slack_at, view::TIE_ANGLE,
 };
 
 /// A line of sight is a near tie only if it comes within this many slacks of a corner, or ends as
@@ -67,7 +67,8 @@ pub(crate) struct WallsLink<O> {
 }
 
 impl<O: Owner> Region<O> {
-    /// Whether a point in world space is seen, in O(log n). The region's edge belongs to it.
+    /// Whether a point in world space is seen, in O(log n) and one step for each partial wall in view.
+    /// The region's edge belongs to it.
     ///
     /// Within the view, this is what [`WallIndex::is_clear`] says of the line from the eye, even
     /// for a point on a wall or behind a grazed corner. A region that has outlived its walls, as
@@ -75,7 +76,18 @@ impl<O: Owner> Region<O> {
     pub fn contains(&self, point: Vec2) -> bool {
         point.is_finite()
             && self.clearly_contains(self.offset(point), &[]).unwrap_or_else(|| self.settle(point))
-            && !(self.has_shadows() && self.partials.passage(self.offset(point)).is_hidden())
+            && !(self.has_shadows() && self.passage(point).is_hidden())
+    }
+
+    /// What its partial walls do to the line to a point in world space.
+    pub(crate) fn passage(&self, point: Vec2) -> Passage<O> {
+        let (eye, to) = (self.eye.as_dvec2(), self.offset(point));
+        self.partials.passage_among(&self.partials.walls, to, |margin| {
+            self.link
+                .walls
+                .upgrade()
+                .map_or([true; 2], |walls| walls.open_sides(eye, to, margin, self.filter()))
+        })
     }
 
     /// Says that the region is right for these walls as they now are.

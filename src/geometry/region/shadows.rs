@@ -7,8 +7,9 @@ use bevy::math::{DVec2, Vec2, Vec3};
 use super::Region;
 use crate::geometry::{
     ConeEnd, Medium, Owner, WallStore,
-    partial::{Partials, Patch},
-    plane::{grown, winding_about, within_convex},
+    partial::{PartialWall, Partials, Patch},
+    plane::{grown, nearest_on, winding_about, within_convex},
+    trigonometry::unit_at,
 };
 
 /// The angle between points of an arc, and what pushes its chords out to clear it.
@@ -28,7 +29,7 @@ impl<O: Owner> Region<O> {
     /// What the glass alone lets through to a point in world space.
     #[inline]
     pub(crate) fn tint(&self, point: Vec2) -> Vec3 {
-        if self.has_shadows() { self.partials.passage(self.offset(point)).tint } else { Vec3::ONE }
+        if self.has_shadows() { self.passage(point).tint } else { Vec3::ONE }
     }
 
     #[inline]
@@ -85,26 +86,68 @@ impl<O: Owner> Region<O> {
         patches.iter().filter(|patch| !patch.is_seen())
     }
 
-    /// The parts of a segment that are in no shadow. Its ends are relative to the eye.
-    pub(super) fn unshadowed_parts(
-        &self,
-        ends @ [a, b]: [DVec2; 2],
-    ) -> impl Iterator<Item = [DVec2; 2]> {
-        let least = f64::from(self.doubt.margin()).max(self.partials.slack());
-        self.patches().iter().filter(|patch| patch.is_seen()).filter_map(move |patch| {
-            let part = within_convex(ends, patch.sides())?.map(|share| a.lerp(b, share));
-            // What only lies along the edge of a shadow is left to the line of sight.
-            let is_seen = !self.partials.passage(part[0].midpoint(part[1])).is_hidden();
-            (part[0].distance(part[1]) > least && is_seen).then_some(part)
-        })
+    /// Convex pieces that cover a box relative to the eye, in its cones or not. There are none if no partial wall
+    /// does anything there.
+    pub(super) fn patches_over(&self, [min, max]: [DVec2; 2]) -> Vec<Patch> {
+        let mut patches = Vec::new();
+        if self.has_shadows() {
+            // A little wider, so that what is on its edge is in a patch.
+            let spare = (max - min).max_element() / 1024.0;
+            let (min, max) = (min - spare, max + spare);
+            let corners = [min, min.with_x(max.x), max, max.with_x(min.x), min];
+            corners.array_windows().for_each(|side| self.partials.cut(*side, &mut patches));
+        }
+        if patches.iter().all(|patch| patch.share == Vec3::ONE) { Vec::new() } else { patches }
     }
 
-    /// Whether the middle of any patch that is seen is a point that `holds` picks, relative to the eye.
-    pub(super) fn has_patch_in(&self, holds: impl Fn(DVec2) -> bool) -> bool {
-        self.patches().iter().filter(|patch| patch.is_seen()).any(|patch| {
+    /// Whether any of a segment is in a cone, and in no shadow of the `patches` over it. Its ends are relative to
+    /// the eye.
+    pub(super) fn has_seen_part(&self, ends @ [a, b]: [DVec2; 2], patches: &[Patch]) -> bool {
+        let least = f64::from(self.doubt.margin()).max(self.partials.slack);
+        let is_seen_in = |patch: &Patch| {
+            within_convex(ends, patch.sides()).is_some_and(|shares| {
+                let [a, b] = shares.map(|share| a.lerp(b, share));
+                // What only lies along the edge of a shadow is left to the line of sight.
+                a.distance(b) > least
+                    && self.overlaps_segment(a, b)
+                    && !self.partials.passage(a.midpoint(b)).is_hidden()
+            })
+        };
+        self.overlaps_segment(a, b)
+            && (patches.is_empty() || patches.iter().filter(|it| it.is_seen()).any(is_seen_in))
+    }
+
+    /// Whether the middle of any patch is seen, and is a point that `holds` picks, relative to the eye.
+    pub(super) fn sees_any(&self, patches: &[Patch], holds: impl Fn(DVec2) -> bool) -> bool {
+        patches.iter().filter(|patch| patch.is_seen()).any(|patch| {
             let middle = patch.corners.iter().sum::<DVec2>() / patch.corners.len() as f64;
             holds(middle) && self.contains((self.eye.as_dvec2() + middle).as_vec2())
         })
+    }
+
+    /// Whether a circle whose rim is in a cone has any part that is in no shadow.
+    pub(super) fn shows_circle(&self, center: DVec2, radius: f64) -> bool {
+        let patches = self.patches_over([center - radius, center + radius]);
+        let is_near = |[a, b]: [DVec2; 2]| nearest_on(a, b, center).distance(center) < radius;
+        let (step, mut corner) = (unit_at(f64::from(TAU) / 64.0), DVec2::X * radius);
+        let mut side = || {
+            let first = corner;
+            corner = step.rotate(first);
+            [center + first, center + corner]
+        };
+        patches.is_empty()
+            || (patches.iter().any(|patch| patch.is_seen() && patch.sides().any(is_near))
+                && ((0..64).any(|_| self.has_seen_part(side(), &patches))
+                    || self.sees_any(&patches, |point| point.distance(center) < radius)))
+    }
+
+    /// The owners of the partial walls that are seen.
+    pub(super) fn partial_owners(&self) -> impl Iterator<Item = O> {
+        let is_seen = |wall: &&PartialWall<O>| {
+            let ends @ [a, b] = wall.ends.map(|end| end * (1.0 - 4.0 * wall.slack / end.length()));
+            self.has_seen_part(ends, &self.patches_over([a.min(b), a.max(b)]))
+        };
+        self.partials.walls.iter().filter(is_seen).map(|wall| wall.owner)
     }
 
     /// How many times some paths in world space wind round a point that is relative to the eye.

@@ -42,7 +42,7 @@ impl<O: Owner> Region<O> {
         cones.dedup();
         let in_cones = |piece: &Polygon| cones.iter().map(|cone| cone.area_of(piece)).sum::<f64>();
         let mut seen: f64 = pieces.iter().map(in_cones).sum();
-        let patches = if self.has_shadows() { self.patches() } else { &[] };
+        let patches = self.patches_over([area.min, area.max].map(|corner| self.offset(corner)));
         for patch in patches.iter().filter(|patch| patch.share != Vec3::ONE) {
             let lost = 1.0 - f64::from(LinearRgba::from_vec3(patch.share).luminance());
             for piece in &pieces {

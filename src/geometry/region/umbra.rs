@@ -4,15 +4,14 @@
 //! stays within the source's radius of that sector. So where walls run right across that band with no break,
 //! all beyond them is in the *umbra*, and no light reaches it.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use bevy::math::DVec2;
 
 use super::Region;
 use crate::geometry::{Owner, PseudoAngle, Step};
 
-/// A set of them is one word.
-pub(crate) const SECTORS: usize = u64::BITS as usize;
+pub(crate) const SECTORS: usize = 64;
 
 /// The unit vector at which each starts.
 pub(crate) static SECTOR_SIDES: LazyLock<[DVec2; SECTORS]> = LazyLock::new(|| {
@@ -26,15 +25,29 @@ const SHIFT: u32 = Step::FULL.0.ilog2() - SECTORS.ilog2();
 /// A shader may put a point this many steps to either side of where it is.
 const SPARE: Step = Step(1 << 14);
 
-/// The sectors that a path touches, which runs counter-clockwise by less than half a turn at each step.
-pub(crate) fn sectors_along<const N: usize>(path: [DVec2; N]) -> u64 {
-    let steps = path.map(Step::of);
-    let widths = steps.array_windows().map(|[from, to]| from.until(*to));
-    // Rounding can turn no width into nearly a whole turn.
-    let width: u32 = widths.filter(|it| *it < Step::HALF + Step::QUARTER).map(|it| it.0).sum();
-    let from = SPARE.until(steps[0]).0;
-    let (first, last) = (from >> SHIFT, (from + width + 2 * SPARE.0) >> SHIFT);
-    (!u64::MAX.checked_shl(last - first + 1).unwrap_or(0)).rotate_left(first)
+/// Some directions, counter-clockwise.
+#[derive(Clone, Copy)]
+pub(crate) struct Directions([Step; 2]);
+
+impl Directions {
+    pub const ALL: Self = Self([Step(0), Step::FULL]);
+
+    /// Those of a path that runs counter-clockwise, by less than half a turn at each step.
+    pub fn along<const N: usize>(path: [DVec2; N]) -> Self {
+        let steps = path.map(Step::of);
+        let widths = steps.array_windows().map(|[from, to]| from.until(*to));
+        // Rounding can turn no width into nearly a whole turn.
+        let width: u32 = widths.filter(|it| *it < Step::HALF + Step::QUARTER).map(|it| it.0).sum();
+        let from = SPARE.until(steps[0]);
+        Self([from, from + Step(width) + SPARE + SPARE])
+    }
+
+    /// The sectors that they touch, if a turn has `count`, a power of two. They may run on past that.
+    pub fn sectors(self, count: usize) -> Range<usize> {
+        let [first, last] =
+            self.0.map(|step| (step.0 >> (Step::FULL.0.ilog2() - count.ilog2())) as usize);
+        first..(last + 1).min(first + count)
+    }
 }
 
 impl<O: Owner> Region<O> {

@@ -6,13 +6,18 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    cells::{CellGrid, Cells, Entry, HIGHEST, Lists, nearness},
+    cells::{COLUMNS, CellGrid, Cells, Entry, HIGHEST, Lists, nearness},
     frame::Table,
 };
 use crate::geometry::{
-    Filter, Medium, PartialWall, Partials, Region, SECTORS, Sun, WallIndex, bits_of, box_round,
-    boxes_meet, corners_of, sectors_along, within_circle,
+    Directions, Filter, Medium, PartialWall, Partials, Region, SECTORS, Sun, WallIndex, box_round,
+    boxes_meet, corners_of, within_circle,
 };
+
+/// A fan's sectors are fewer for less to write, and more for less to test in each pixel.
+const WALLS_PER_SECTOR: usize = 2;
+const MIN_SECTORS: usize = 64;
+const MAX_SECTORS: usize = 512;
 
 /// The rows of the sun's grid, if its shadows have ends.
 const SUN_ROWS: usize = 32;
@@ -21,6 +26,8 @@ const SUN_ROWS: usize = 32;
 #[derive(Default)]
 pub(super) struct Casters {
     pub lists: Lists,
+    /// The nearness, the ends and the shadow of each full wall.
+    full: Vec<(f32, Vec4, Directions)>,
     partials: Partials<Entity>,
 }
 
@@ -28,22 +35,19 @@ pub(super) struct Casters {
 pub(super) struct SunGrid {
     pub grid: CellGrid,
     pub record: u32,
-    /// Whether it is above any wall.
-    pub has_tops: bool,
 }
 
 impl Casters {
-    /// Lists the partial walls of a region, and returns the record. That is zero if there are none.
-    pub fn of_hard(&mut self, table: &mut Table, region: &Region<Entity>) -> u32 {
+    /// Lists the partial walls of a region, and returns the record and the number of sectors.
+    pub fn of_hard(&mut self, table: &mut Table, region: &Region<Entity>) -> [u32; 2] {
         if !region.has_shadows() {
-            return 0;
+            return [0; 2];
         }
         self.partials.copy(region.partials());
-        self.add_partials(0.0, region.view().range.into());
-        self.lists.write(table, 1)
+        self.write_sectors(table, 0.0, region.view().range.into())
     }
 
-    /// Lists the walls that shade a source. `reach` is how far it lights in each sector, and `area` a box
+    /// The same for all that shades a source. `reach` is how far it lights in each sector, and `area` a box
     /// in world space round that.
     pub fn of_soft(
         &mut self,
@@ -51,21 +55,16 @@ impl Casters {
         (region, index): (&Region<Entity>, &WallIndex<Entity>),
         radius: f64,
         (reach, area): (&[f64; SECTORS], Rect),
-    ) -> u32 {
+    ) -> [u32; 2] {
         let (eye, filter) = (region.eye().as_dvec2(), region.filter());
         let limit = reach.iter().copied().fold(0.0, f64::max);
         let mut add = |ends: [DVec2; 2]| {
-            let key = f64::from(nearness(texel(ends)));
-            let sectors = bits_of(sectors_shaded(ends, radius, limit));
-            let is_short = |sector: &u32| key < reach[*sector as usize] * reach[*sector as usize];
-            let columns = sectors.filter(is_short).map(|sector| 1 << sector).sum();
-            if columns != 0 {
-                self.lists.bare.push(Entry {
-                    ends: texel(ends),
-                    description: Vec4::ZERO,
-                    cells: Cells::sectors(columns),
-                });
-            }
+            let key = nearness(texel(ends));
+            let is_reached =
+                |sector: usize| f64::from(key) < reach[sector % SECTORS] * reach[sector % SECTORS];
+            let shaded =
+                shaded_by(ends, radius, limit).filter(|it| it.sectors(SECTORS).any(is_reached));
+            self.full.extend(shaded.map(|shaded| (key, texel(ends), shaded)));
         };
         index.for_each_caster(
             (eye, radius),
@@ -81,28 +80,40 @@ impl Casters {
             add(side.map(|end| end.as_dvec2() - eye));
         }
         // A pixel then stops at the first that is beyond it.
-        self.lists.bare.sort_unstable_by(|a, b| nearness(a.ends).total_cmp(&nearness(b.ends)));
+        self.full.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         self.partials.gather(index.shared(), (eye, filter), area, |_| true);
-        self.add_partials(radius, limit);
-        self.lists.write(table, 1)
+        self.write_sectors(table, radius, limit)
     }
 
-    fn add_partials(&mut self, radius: f64, limit: f64) {
-        let Self { partials, lists: Lists { described: partial, .. } } = self;
-        let caster = |wall: &PartialWall<Entity>, columns| Entry {
-            ends: texel(wall.ends),
-            description: describe(wall),
-            cells: Cells::sectors(columns),
-        };
+    fn write_sectors(&mut self, table: &mut Table, radius: f64, limit: f64) -> [u32; 2] {
+        let Self { lists, full, partials } = self;
+        let count = ((full.len() + partials.walls.len()) / WALLS_PER_SECTOR)
+            .next_power_of_two()
+            .clamp(MIN_SECTORS, MAX_SECTORS);
+        let cells = |shaded: Directions| Cells::in_one_row(shaded.sectors(count));
+        lists.bare.extend(full.drain(..).map(|(_, ends, shaded)| Entry {
+            ends,
+            description: Vec4::ZERO,
+            cells: cells(shaded),
+        }));
+
         let walls = PartialWall::without_seams(&partials.walls);
-        partial.extend(
-            walls.iter().map(|wall| caster(wall, sectors_shaded(wall.ends, radius, limit))),
-        );
+        let walls =
+            walls.iter().filter_map(|wall| Some((wall, shaded_by(wall.ends, radius, limit)?)));
         let around = partials
             .around
             .iter()
             .filter(|it| matches!(it.medium, Medium::Opaque | Medium::Smoke(_)));
-        partial.extend(around.map(|wall| caster(wall, u64::MAX)));
+        for (wall, shaded) in walls.chain(around.map(|wall| (wall, Directions::ALL))) {
+            lists.described.push(Entry {
+                ends: texel(wall.ends),
+                description: describe(wall),
+                cells: cells(shaded),
+            });
+        }
+        // The walls of one height come together, so that a pixel can tell which solids it is in.
+        lists.described.sort_by(|a, b| a.description.w.total_cmp(&b.description.w));
+        [lists.write(table, [count, 1]), count as u32]
     }
 
     /// Lists the walls that shade a box in world space, relative to its middle.
@@ -155,13 +166,19 @@ impl Casters {
                 sun.reach(wall.top) as f32
             };
             let cells = cells(Rect::from_corners(turned(a.as_vec2()), turned(b.as_vec2())), length);
-            self.lists.described.push(Entry {
-                ends: texel(ends),
-                description: describe(&wall),
-                cells,
-            });
+            let entry = Entry { ends: texel(ends), description: describe(&wall), cells };
+            if wall.medium != Medium::Opaque || wall.top.is_finite() {
+                self.lists.described.push(entry);
+            } else if !entry.cells.is_empty() {
+                // An endless shadow is listed once for its whole column.
+                self.lists
+                    .bare
+                    .push(Entry { cells: Cells::in_one_row(entry.cells.columns.clone()), ..entry });
+            }
         }
-        SunGrid { grid, record: self.lists.write(table, rows), has_tops }
+        let nearness = |it: &Entry| toward.dot(it.ends.xy()).max(toward.dot(it.ends.zw()));
+        self.lists.bare.sort_unstable_by(|a, b| nearness(b).total_cmp(&nearness(a)));
+        SunGrid { grid, record: self.lists.write(table, [COLUMNS, rows]) }
     }
 }
 
@@ -181,13 +198,13 @@ fn describe(wall: &PartialWall<Entity>) -> Vec4 {
     medium.extend(wall.top.min(HIGHEST))
 }
 
-/// The sectors that a wall's shadow and its penumbra reach, within `limit` of a source.
-fn sectors_shaded([a, b]: [DVec2; 2], radius: f64, limit: f64) -> u64 {
+/// The directions that a wall's shadow and its penumbra reach, within `limit` of a source.
+fn shaded_by([a, b]: [DVec2; 2], radius: f64, limit: f64) -> Option<Directions> {
     let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
     let is_within = a.length_squared().max(b.length_squared()) <= limit * limit;
     let [enters, leaves] = if is_within { [0.0, 1.0] } else { within_circle(a, b, limit) };
     if enters >= leaves {
-        return 0;
+        return None;
     }
     let [a, b] = [enters, leaves].map(|share| a.lerp(b, share));
     // A ray from the source's rim that grazes an end is turned from it by the difference of two angles.
@@ -196,6 +213,12 @@ fn sectors_shaded([a, b]: [DVec2; 2], radius: f64, limit: f64) -> u64 {
         DVec2::new((1.0 - sine * sine).sqrt(), sine)
     };
     let back = |turn: DVec2| turn.with_y(-turn.y);
-    let [first, last] = [a, b].map(|end| turn(end.length()).rotate(back(turn(limit))));
-    sectors_along([a.rotate(back(first)), a, b, b.rotate(last)])
+    let turns = [a, b].map(|end| (end, turn(end.length()).rotate(back(turn(limit)))));
+    // The nearer end's penumbra is the wider, and may reach past the other's on either side.
+    let [from_a, from_b] = turns.map(|(end, turn)| end.rotate(back(turn)));
+    let [to_a, to_b] = turns.map(|(end, turn)| end.rotate(turn));
+    let is_before = |first: DVec2, last: DVec2| first.perp_dot(last) > 0.0;
+    let from = if is_before(from_b, a) && is_before(from_b, from_a) { from_b } else { from_a };
+    let to = if is_before(b, to_a) && is_before(to_b, to_a) { to_a } else { to_b };
+    Some(Directions::along([from, a, b, to]))
 }

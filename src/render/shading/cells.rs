@@ -7,7 +7,6 @@ use core::ops::Range;
 use bevy::prelude::*;
 
 use super::frame::{Table, bits};
-use crate::geometry::{SECTORS, bits_of};
 
 /// Stands for infinity, which a shader may not have.
 pub(super) const HIGHEST: f32 = 1e30;
@@ -28,13 +27,16 @@ pub(super) struct Entry {
     pub cells: Cells,
 }
 
-/// A bit for each column, in some rows.
+/// Some columns of some rows. The columns may run on past the last, and then start again.
 pub(super) struct Cells {
-    pub columns: u64,
+    pub columns: Range<usize>,
     pub rows: Range<usize>,
 }
 
-/// Cells that cover a box, in 64 columns.
+/// Those of a [`CellGrid`].
+pub(super) const COLUMNS: usize = 64;
+
+/// Cells that cover a box.
 #[derive(Clone, Copy)]
 pub(super) struct CellGrid {
     pub area: Rect,
@@ -43,7 +45,7 @@ pub(super) struct CellGrid {
 
 impl CellGrid {
     fn density(&self) -> Vec2 {
-        vec2(SECTORS as f32, self.rows as f32) / self.area.size()
+        vec2(COLUMNS as f32, self.rows as f32) / self.area.size()
     }
 
     /// Its least corner, and its cells for each unit.
@@ -56,39 +58,37 @@ impl CellGrid {
         let [min, max] =
             [area.min, area.max].map(|corner| (corner - self.area.min) * self.density());
         let (min, max) = (min - 0.01, max + 1.01);
-        let from = |column: f32| u64::MAX.checked_shl(column as u32).unwrap_or(0);
-        Cells {
-            columns: from(min.x) & !from(max.x),
-            rows: min.y as usize..self.rows.min(max.y as usize),
-        }
+        let within = |min: f32, max: f32, count: usize| min as usize..count.min(max as usize);
+        Cells { columns: within(min.x, max.x, COLUMNS), rows: within(min.y, max.y, self.rows) }
     }
 }
 
 impl Cells {
-    pub fn sectors(columns: u64) -> Self {
+    pub fn in_one_row(columns: Range<usize>) -> Self {
         Self { columns, rows: 0..1 }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.columns == 0 || self.rows.is_empty()
+        self.columns.is_empty() || self.rows.is_empty()
     }
 
-    fn each(&self) -> impl Iterator<Item = usize> {
-        self.rows
-            .clone()
-            .flat_map(|row| bits_of(self.columns).map(move |it| row * SECTORS + it as usize))
+    #[inline]
+    fn for_each(&self, width: usize, mut visit: impl FnMut(usize)) {
+        for row in self.rows.clone() {
+            self.columns.clone().for_each(|column| visit(row * width + (column & (width - 1))));
+        }
     }
 }
 
 impl Lists {
-    /// Writes each cell's list in order, leaves the buffers empty, and returns the record.
-    pub fn write(&mut self, table: &mut Table, rows: usize) -> u32 {
+    /// Writes each cell's list in order, leaves the buffers empty, and returns the record. The width is a power of two.
+    pub fn write(&mut self, table: &mut Table, [width, rows]: [usize; 2]) -> u32 {
         let Self { bare, described, cursors } = self;
-        let (record, count) = (table.0.len(), rows * SECTORS);
+        let (record, count) = (table.0.len(), rows * width);
         table.0.resize(record + count, [0; 4]);
         let cells = &mut table.0[record..];
-        bare.iter().flat_map(|it| it.cells.each()).for_each(|cell| cells[cell][1] += 1);
-        described.iter().flat_map(|it| it.cells.each()).for_each(|cell| cells[cell][2] += 2);
+        bare.iter().for_each(|it| it.cells.for_each(width, |cell| cells[cell][1] += 1));
+        described.iter().for_each(|it| it.cells.for_each(width, |cell| cells[cell][2] += 2));
         let mut end = (record + count) as u32;
         cursors.clear();
         for cell in cells {
@@ -98,7 +98,7 @@ impl Lists {
         table.0.resize(end as usize, [0; 4]);
         for (entries, is_bare) in [(bare, true), (described, false)] {
             for entry in entries.drain(..) {
-                for cell in entry.cells.each() {
+                entry.cells.for_each(width, |cell| {
                     let at = cursors[cell] as usize;
                     table.0[at] = bits(entry.ends);
                     if !is_bare {
@@ -107,7 +107,7 @@ impl Lists {
                         table.0[record + cell][3] = nearness(entry.ends).to_bits();
                     }
                     cursors[cell] += if is_bare { 1 } else { 2 };
-                }
+                });
             }
         }
         record as u32

@@ -5,7 +5,7 @@ use bevy::{camera::visibility::RenderLayers, ecs::system::SystemParam, prelude::
 use smallvec::SmallVec;
 
 use super::{
-    frame::{CameraPlan, Class, Frame, MapKind, Treatment},
+    frame::{CameraPlan, Class, Draw, Foreseen, Frame, Job, MapKind, Treatment, Uses},
     lights::{Audience, Beams, Lamps},
     plan::{Picture, SettingsItem},
     quads::Quads,
@@ -61,9 +61,15 @@ impl Classifier<'_, '_> {
         let mut plan = CameraPlan {
             vision,
             usual: Treatment { class: 0, is_seen_only: seen_only.intersects(&default()) },
-            has_seen_only_layers: *seen_only != none,
-            has_backdrop: matches!(settings.camera.clear_color, ClearColorConfig::None)
-                && settings.lighting.is_some(),
+            background: picture.background,
+            foreseen: Foreseen {
+                classes: settings.lighting.is_some_and(|it| {
+                    it.unlit_layers != none || lamps.has_chosen_layers() || self.uprights.exist()
+                }),
+                seen_only: *seen_only != none,
+                uprights: settings.lighting.is_some() && self.uprights.exist(),
+                normals: settings.lighting.is_some() && self.quads.has_normal_maps(),
+            },
             ..default()
         };
         for (entity, own, _) in
@@ -79,7 +85,7 @@ impl Classifier<'_, '_> {
             let is_lit = |own: &RenderLayers| {
                 own.intersects(layers) && !own.intersects(&lighting.unlit_layers)
             };
-            let standing = self.uprights.shown(is_lit);
+            let standing = self.uprights.shown(is_lit, &self.quads);
             for member in &standing {
                 let treatment =
                     Treatment { class: class_of(Takes::Upright), ..plan.treatment(member.entity) };
@@ -99,6 +105,8 @@ impl Classifier<'_, '_> {
                 let draw =
                     |entity| Some((entity, self.quads.draw(frame, (map, &sharp), entity, None)?));
                 plan.normals.extend(mapped.filter_map(draw));
+                plan.normal_depths.extend(plan.normals.keys().map(|it| self.quads.z_of(*it)));
+                plan.normal_depths.sort_by(f32::total_cmp);
             }
         }
 
@@ -113,19 +121,16 @@ impl Classifier<'_, '_> {
                     let is_wanted =
                         |it: Audience| it.has_camera(layers) && it.entities.is_none_or(is_chosen);
                     let map =
-                        beams.add_map(frame, camera, &picture.light_screen, ambient, is_wanted);
-                    frame.maps[map].input = normals;
+                        beams.add_map(frame, picture, &picture.light_screen, ambient, is_wanted);
+                    frame.set_input(map, normals);
                     Some(map)
                 }
             };
             let screen =
                 if *kind == Takes::Upright { &picture.screen } else { &picture.light_screen };
             let colors = settings.fog.map_or([Color::NONE; 2], |fog| [fog.explored, fog.unknown]);
-            let [explored, unknown] = colors.map(|color| {
-                // The fog's own colour is added once, and it dims every class.
-                (color.to_linear().to_vec3() * color.alpha() * f32::from(class == 0))
-                    .extend(color.alpha())
-            });
+            let [explored, unknown] = colors
+                .map(|color| (color.to_linear().to_vec3() * color.alpha()).extend(color.alpha()));
             let viewport = settings.camera.physical_viewport_rect().unwrap_or_default().as_rect();
             let bands = settings.pixels.map_or(0, |pixels| pixels.bands);
             let record = frame.table.add([
@@ -138,7 +143,11 @@ impl Classifier<'_, '_> {
             frame
                 .table
                 .add_whole([light.is_some(), vision.is_some(), class == 0, false].map(u32::from));
-            plan.classes.push(Class { light, record });
+            let uses = Uses { bands: bands > 0, input: vision.is_some(), ..default() };
+            plan.classes.push(Class {
+                light,
+                draw: Draw { uses, record: Some(record), ..Draw::new(Job::Compose, 0..3) },
+            });
         }
         plan
     }

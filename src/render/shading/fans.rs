@@ -37,9 +37,10 @@ pub(super) struct Style<'a> {
     pub color: Vec3,
     pub fade: Fade,
     pub source: Source<'a>,
-    /// For a light, its height above the normal maps and the axes of its texture. For a fog viewer, the
-    /// level of light that it needs and its darkvision.
-    pub extras: (f32, Vec4),
+    /// For a light, its height above the normal maps.
+    pub height: f32,
+    /// For a light, the axes of its texture. For a fog viewer, the level of light that it needs and its darkvision.
+    pub extras: Vec4,
 }
 
 #[derive(Clone, Copy)]
@@ -66,7 +67,7 @@ impl Fans {
         let horizon = horizon(view.eye, areas.iter().copied());
         let is_shown = areas.iter().any(|area| lit.region().may_touch(*area));
         let mut reach = [0.0; SECTORS];
-        let (radius, casters) = match style.source {
+        let (radius, [cells, sectors]) = match style.source {
             Source::Point(_) if !is_shown => return None,
             Source::Point(_) => (0.0, self.casters.of_hard(&mut frame.table, seen)),
             Source::Disc(radius, index) => {
@@ -97,18 +98,19 @@ impl Fans {
         // A 360° view gets a half opening so large that the shader never fades its sides.
         let half_opening = if view.is_all_round() { f32::MAX } else { view.field_of_view / 2.0 };
         let fan = frame.table.add([
-            view.eye.extend(view.range.recip()).extend(span),
+            vec4(view.range.recip(), span, style.height, 0.0),
             view.facing.normalize_or(Vec2::X).extend(half_opening).extend(edge),
             style.color.extend(power),
             vec4(
                 view.range_behind().unwrap_or(0.0),
                 seen.filter().heights()[0],
                 radius,
-                lit.wall_fade(),
+                if lit.is_deep() { lit.wall_fade() } else { -1.0 },
             ),
-            style.extras.1,
+            style.extras,
         ]);
-        frame.table.add_whole([casters, first_penumbra, fan, style.extras.0.to_bits()]);
+        frame.table.add_whole([cells, sectors, first_penumbra, fan]);
+        frame.table.add([(view.eye, Vec2::ZERO).into()]);
 
         if radius > 0.0 {
             let sectors = (0..SECTORS as u32).filter(|sector| reach[*sector as usize] > 0.0);
@@ -149,16 +151,17 @@ impl Fans {
         area: Rect,
     ) -> Range<u32> {
         let (sun, first) = (light.rays(), frame.indices.len() as u32);
-        let SunGrid { grid, record, has_tops } =
+        let SunGrid { grid, record } =
             self.casters.of_sun(&mut frame.table, (&sun, light.filter()), index, area);
         let fan = frame.table.add([
-            area.center().extend(0.0).extend(0.0),
+            Vec4::ZERO,
             sun.toward.extend(sun.sine).extend(sun.slope).as_vec4(),
             light.power().extend(0.0),
             Vec4::ZERO,
             grid.texel(),
         ]);
-        frame.table.add_whole([record, grid.rows as u32, has_tops.into(), 0]);
+        frame.table.add_whole([record, grid.rows as u32, 0, 0]);
+        frame.table.add([(area.center(), Vec2::ZERO).into()]);
         add_triangles(
             frame,
             [fan, 0],

@@ -9,9 +9,10 @@ use bevy::{
 
 use super::{
     FogTransition,
+    cells::HIGHEST,
     faces::Faces,
     fans::{Fans, Source, Style},
-    frame::{Draw, Frame, Job, MapKind},
+    frame::{Draw, Frame, Job, MapKind, Uses},
     lights::Beams,
     memory::write_layer,
     plan::Picture,
@@ -30,11 +31,18 @@ const FACE_SHARE: f32 = 1.0 / 25.0;
 /// The drawn edge of the memory may stop this many cells short of a wall.
 const GAP_CELLS: f32 = 2.5;
 
+/// A transition goes in whole steps that are this fine, since its texture would round a smaller one away.
+const STEPS: f64 = 2048.0;
+
 #[derive(SystemParam)]
 pub(super) struct Fog<'w, 's> {
     /// There is none without the plugin.
     pub memory: Option<Res<'w, FogMemory>>,
-    viewers: Query<'w, 's, (&'static FogViewer, &'static FogRole, LitRegion, Has<WallDepth>)>,
+    viewers: Query<
+        'w,
+        's,
+        (&'static FogViewer, &'static FogRole, LitRegion, Option<&'static WallDepth>),
+    >,
     walls: Res<'w, Walls>,
     shared: Res<'w, SharedSight>,
     transitions: Query<'w, 's, &'static FogTransition>,
@@ -49,7 +57,7 @@ pub(super) struct Sight {
     draw: Draw,
     pub needs_light: bool,
     /// How far the faces of walls show, and the layers of those that do.
-    depth: f32,
+    depths: Vec2,
     layers: u32,
 }
 
@@ -68,26 +76,35 @@ impl Fog<'_, '_> {
         areas: &[Rect],
     ) -> Sight {
         let (first, mut needs_light) = (frame.indices.len() as u32, false);
-        let (mut depth, mut layers) = (None, u32::MAX);
-        for (viewer, role, lit, has_depth) in &self.viewers {
+        let (mut depths, mut layers) = (None, u32::MAX);
+        for (viewer, role, lit, wall_depth) in &self.viewers {
             if lit.seen.space() == team.0 && self.shared.is_shared(role.team, team.1) {
-                let own = if has_depth { 0.0 } else { FACE_SHARE * lit.seen.view().range };
-                (depth, layers) =
-                    (Some(own.max(depth.unwrap_or(0.0))), layers & lit.seen.filter().layers());
+                // A depth goes only into the walls that end a cone, which a low one does not.
+                let own = match wall_depth {
+                    Some(WallDepth(depth)) => vec2(0.0, *depth),
+                    None => Vec2::splat(FACE_SHARE * lit.seen.view().range),
+                };
+                (depths, layers) = (
+                    Some(own.max(depths.unwrap_or(Vec2::ZERO))),
+                    layers & lit.seen.filter().layers(),
+                );
                 let needs = role.needs.map_or(Vec2::ZERO, |it| vec2(it.level, it.darkvision));
                 let style = Style {
                     color: Vec3::ONE,
                     fade: Fade { span: viewer.range_fade, power: 1.0, edge: viewer.edge_fade },
                     source: Source::Point(viewer.source_radius),
-                    extras: (0.0, (needs.min(Vec2::splat(1e30)), Vec2::ZERO).into()),
+                    height: 0.0,
+                    extras: (needs.min(Vec2::splat(HIGHEST)), Vec2::ZERO).into(),
                 };
                 needs_light |= fans.add(frame, &lit, areas, style).is_some() && needs.x > 0.0;
             }
         }
+        let partial_walls = self.walls.of(team.0).index.shared().has_partial_walls();
+        let uses = Uses { shaping: true, bands: true, partial_walls, input: false };
         Sight {
             team,
-            draw: Draw::new(Job::Sight, first..frame.indices.len() as u32),
-            depth: depth.unwrap_or(f32::INFINITY),
+            draw: Draw { uses, ..Draw::new(Job::Sight, first..frame.indices.len() as u32) },
+            depths: depths.unwrap_or(Vec2::INFINITY),
             layers,
             needs_light,
         }
@@ -104,7 +121,7 @@ impl Fog<'_, '_> {
         let (screen, camera) = (&picture.screen, picture.camera.map(|_| picture.entity));
         let sharp = Screen { is_antialiased: false, ..*screen };
         let level =
-            sight.needs_light.then(|| beams.add_map(frame, camera, &sharp, Vec3::ZERO, |_| true));
+            sight.needs_light.then(|| beams.add_map(frame, picture, &sharp, Vec3::ZERO, |_| true));
         let transition = self.transitions.get(picture.entity).ok().copied();
         let image = picture.image.map(MapKind::Image);
 
@@ -114,21 +131,21 @@ impl Fog<'_, '_> {
             pitch = pitch.max(lattice.pitch as f32);
         }
         frame.maps[base].add(&sight.draw);
-        frame.maps[base].input = level;
+        frame.set_input(base, level);
 
         let map = frame.add_map(
             camera,
             image.filter(|_| transition.is_none()).unwrap_or(MapKind::Vision),
             &sharp,
         );
-        let faces = Faces { depth: sight.depth, gap: GAP_CELLS * pitch, layers: sight.layers };
+        let faces = Faces { depths: sight.depths, gap: GAP_CELLS * pitch, layers: sight.layers };
         faces.draw(
             frame,
             (map, screen),
             &self.walls.of(picture.space).index,
             &mut fans.casters.lists,
         );
-        frame.maps[map].input = Some(base);
+        frame.set_input(map, Some(base));
         let Some(FogTransition { lifting, returning }) = transition else { return map };
 
         self.shown[1].insert(picture.entity, (sight.team, *screen));
@@ -143,17 +160,23 @@ impl Fog<'_, '_> {
                     .as_mat3()
             },
         );
-        let elapsed = self.time.as_ref().map_or(0.0, |time| time.delta_secs());
-        let [up, down] =
-            [lifting, returning].map(|it: Duration| (elapsed / it.as_secs_f32()).min(1.0));
+        let times = self
+            .time
+            .as_ref()
+            .map_or([Duration::ZERO; 2], |it| [it.elapsed() - it.delta(), it.elapsed()]);
+        let [up, down] = [lifting, returning].map(|whole| {
+            let [before, now] = times.map(|time| (time.div_duration_f64(whole) * STEPS).floor());
+            ((now - before) / STEPS).min(1.0) as f32
+        });
+        let remembers = self.memory.as_ref().is_some_and(|memory| memory.is_on());
         let record = frame.table.add([
             to_past.x_axis.extend(up),
             to_past.y_axis.extend(down),
-            to_past.z_axis.extend(0.0),
+            to_past.z_axis.extend(remembers.into()),
         ]);
         let mut add = |kind, job, input| {
             let map = frame.add_map(camera, kind, &sharp);
-            frame.maps[map].input = Some(input);
+            frame.set_input(map, Some(input));
             frame.maps[map].add(&Draw { record: Some(record), ..Draw::new(job, 0..3) });
             map
         };

@@ -71,6 +71,7 @@ pub(super) enum MapKind {
 #[derive(Clone)]
 pub(super) struct Draw {
     pub job: Job,
+    pub uses: Uses,
     /// Of [`Frame::indices`] if the job draws fans, and otherwise of vertices that the shader makes up.
     pub range: Range<u32>,
     /// The record that it draws, if that is not its map's.
@@ -81,8 +82,25 @@ pub(super) struct Draw {
 
 impl Draw {
     pub fn new(job: Job, range: Range<u32>) -> Self {
-        Self { job, range, record: None, images: None }
+        Self { job, uses: default(), range, record: None, images: None }
     }
+}
+
+/// The parts of its shader that a draw needs. The rest are left out, as some drivers pay even for a branch that
+/// is not taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Uses {
+    /// A field of view, or a falloff other than the default.
+    pub shaping: bool,
+    /// Bands in walls; or in a whole picture, bands of light.
+    pub bands: bool,
+    pub partial_walls: bool,
+    /// The map that its own map reads; or in a whole picture, the fog.
+    pub input: bool,
+}
+
+impl Uses {
+    pub const ALL: Self = Self { shaping: true, bands: true, partial_walls: true, input: true };
 }
 
 /// Each has a pair of entry points in a shader.
@@ -125,17 +143,38 @@ pub(super) struct CameraPlan {
     pub usual: Treatment,
     pub treatments: EntityHashMap<Treatment>,
     pub normals: EntityHashMap<Draw>,
-    /// Whether its settings could ever need a stencil.
-    pub has_seen_only_layers: bool,
-    /// Whether it draws over what its target already has.
-    pub has_backdrop: bool,
+    /// The z of each of those, in order.
+    pub normal_depths: Vec<f32>,
+    pub background: Background,
+    pub foreseen: Foreseen,
+}
+
+/// What is behind a camera's entities.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Background {
+    /// The colour that it clears its target to.
+    Own(Color),
+    /// The colour that an earlier camera cleared its part of the target to.
+    Shared(Color),
+    /// What another camera has drawn, which takes no light.
+    #[default]
+    Backdrop,
+}
+
+/// What a camera may come to show. The pipelines for it are made early, so that nothing flashes when it does.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Foreseen {
+    pub classes: bool,
+    pub seen_only: bool,
+    pub uprights: bool,
+    pub normals: bool,
 }
 
 /// The entities of a picture that all take the same light.
 pub(super) struct Class {
     /// The index of its map of light, unless it is unlit.
     pub light: Option<usize>,
-    pub record: u32,
+    pub draw: Draw,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -149,9 +188,13 @@ impl CameraPlan {
         self.treatments.get(&entity).copied().unwrap_or(self.usual)
     }
 
+    fn has_unlit_backdrop(&self) -> bool {
+        self.background == Background::Backdrop && self.classes[0].light.is_some()
+    }
+
     /// Whether the picture that Bevy would draw is all that it needs.
     pub fn is_plain(&self) -> bool {
-        self.treatments.is_empty() && !self.usual.is_seen_only && !self.has_backdrop
+        self.treatments.is_empty() && !self.usual.is_seen_only && !self.has_unlit_backdrop()
     }
 }
 
@@ -162,6 +205,12 @@ impl Frame {
         self.table.0.clear();
         // So that no record is zero, which stands for none.
         self.table.add([Vec4::ZERO]);
+        // The combs of `casters.wgsl`. Each has one bit more, in the widest gap of the last.
+        let mut comb = 0u64;
+        for count in 0..=64u8 {
+            self.table.add_whole([comb as u32, (comb >> 32) as u32, 0, 0]);
+            comb |= 1 << (count.reverse_bits() >> 2);
+        }
         self.maps.clear();
         self.cameras.clear();
     }
@@ -188,12 +237,19 @@ impl Frame {
         });
         self.maps.len() - 1
     }
+
+    /// Has the draws that a map has so far read another map.
+    pub fn set_input(&mut self, map: usize, input: Option<usize>) {
+        self.maps[map].input = input;
+        self.maps[map].draws.iter_mut().for_each(|draw| draw.uses.input = input.is_some());
+        self.table.0[self.maps[map].record as usize + 4][3] = f32::from(input.is_some()).to_bits();
+    }
 }
 
 impl Map {
     /// Adds a draw, as part of the last one if it can be.
     pub fn add(&mut self, new: &Draw) {
-        let key = |draw: &Draw| (draw.job, draw.record, draw.images);
+        let key = |draw: &Draw| (draw.job, draw.uses, draw.record, draw.images);
         match self.draws.last_mut() {
             Some(last) if key(last) == key(new) && last.range.end == new.range.start => {
                 last.range.end = new.range.end

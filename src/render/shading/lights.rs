@@ -5,7 +5,8 @@ use bevy::{camera::visibility::RenderLayers, ecs::system::SystemParam, prelude::
 use super::{
     ShinesOn,
     fans::{Fans, Source, Style},
-    frame::{Draw, Frame, Job, MapKind},
+    frame::{Draw, Frame, Job, MapKind, Uses},
+    plan::Picture,
     screen::Screen,
 };
 use crate::{
@@ -23,6 +24,7 @@ const USUAL_HEIGHT: f32 = 64.0;
 pub(super) struct Lamps<'w, 's> {
     pub lights: Lights<'w, 's>,
     layers: Query<'w, 's, (Option<&'static RenderLayers>, Option<&'static ShinesOn>)>,
+    choosers: Query<'w, 's, (), With<ShinesOn>>,
 }
 
 /// Whom a light is for.
@@ -30,6 +32,8 @@ pub(super) struct Lamps<'w, 's> {
 pub(super) struct Audience<'a> {
     cameras: Option<&'a RenderLayers>,
     pub entities: Option<&'a RenderLayers>,
+    /// The sun is built for each picture, which goes by the area of its light.
+    area: Option<Rect>,
 }
 
 impl Audience<'_> {
@@ -52,7 +56,11 @@ pub(super) struct Beams<'a> {
 impl Lamps<'_, '_> {
     pub fn audience(&self, light: Entity) -> Audience<'_> {
         let (cameras, entities) = self.layers.get(light).unwrap_or_default();
-        Audience { cameras, entities: entities.map(|it| &it.0) }
+        Audience { cameras, entities: entities.map(|it| &it.0), area: None }
+    }
+
+    pub fn has_chosen_layers(&self) -> bool {
+        !self.choosers.is_empty()
     }
 
     /// Adds the lights of a space that any of `areas` shows.
@@ -66,15 +74,25 @@ impl Lamps<'_, '_> {
         let (sky, index) = (self.lights.skies.of(space), &self.lights.walls.of(space).index);
         let all = areas.iter().fold(Rect::EMPTY, |all, area| all.union(*area));
         let mut draws = Vec::new();
-        for (entity, sun) in &sky.suns {
-            draws.push((
-                Draw::new(Job::Sun, fans.add_sun(frame, sun, index, all)),
-                self.audience(*entity),
-            ));
+        for (_, &area) in areas.iter().enumerate().filter(|(at, area)| !areas[..*at].contains(area))
+        {
+            for (entity, sun) in &sky.suns {
+                let audience = Audience { area: Some(area), ..self.audience(*entity) };
+                draws.push((Draw::new(Job::Sun, fans.add_sun(frame, sun, index, area)), audience));
+            }
         }
         // Lights that are drawn alike and in a row make one draw call.
         let mut lamps: Vec<_> = self.lights.near(space, all).collect();
-        lamps.sort_by_key(|it| (it.lamp.is_soft(), it.lamp.slide.as_ref().map(|slide| slide.id)));
+        let uses = |it: &ShiningItem| Uses {
+            shaping: !it.lit.seen.view().is_all_round() || it.lamp.light.falloff != 2.0,
+            bands: it.lit.is_deep()
+                && (it.lamp.is_soft() || it.lit.wall_fade() > 0.0 || it.lit.seen.has_shadows()),
+            partial_walls: index.shared().has_partial_walls(),
+            input: false,
+        };
+        lamps.sort_by_key(|it| {
+            (it.lamp.is_soft(), uses(it), it.lamp.slide.as_ref().map(|slide| slide.id))
+        });
         for it in lamps {
             let (light, slide) = (&it.lamp.light, it.lamp.slide.as_ref());
             let (job, source) = match it.lamp.is_soft() {
@@ -86,11 +104,15 @@ impl Lamps<'_, '_> {
                 color: it.lamp.power,
                 fade: light.fade(),
                 source,
-                extras: (height_of(&it), axes),
+                height: height_of(&it),
+                extras: axes,
             };
             if let Some(indices) = fans.add(frame, &it.lit, areas, style) {
-                let draw =
-                    Draw { images: slide.map(|slide| [slide.id; 2]), ..Draw::new(job, indices) };
+                let draw = Draw {
+                    uses: uses(&it),
+                    images: slide.map(|slide| [slide.id; 2]),
+                    ..Draw::new(job, indices)
+                };
                 draws.push((draw, self.audience(it.entity)));
             }
         }
@@ -110,17 +132,20 @@ impl Beams<'_> {
     pub fn add_map(
         &self,
         frame: &mut Frame,
-        camera: Option<Entity>,
+        picture: &Picture,
         screen: &Screen,
         ambient: Vec3,
         is_wanted: impl Fn(Audience) -> bool,
     ) -> usize {
-        let index = frame.add_map(camera, MapKind::Light, screen);
+        let index = frame.add_map(picture.camera.map(|_| picture.entity), MapKind::Light, screen);
         let map = &mut frame.maps[index];
         map.clear = LinearRgba::from_vec3(self.ambient + ambient);
         self.draws
             .iter()
-            .filter(|(_, audience)| is_wanted(*audience))
+            .filter(|(_, audience)| {
+                audience.area.is_none_or(|it| it == picture.light_screen.area)
+                    && is_wanted(*audience)
+            })
             .for_each(|(draw, _)| map.add(draw));
         index
     }

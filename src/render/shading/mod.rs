@@ -11,6 +11,7 @@
 //! | [`classes`] | Which entities take which light |
 //! | [`quads`], [`uprights`] | The sprites and tiles that have normal maps, or that stand upright |
 
+mod background;
 mod casters;
 mod cells;
 mod classes;

@@ -6,10 +6,11 @@ use bevy::{
 
 use super::{
     CameraFog, CameraLighting, LightPixels, VisionTexture,
+    background::Backgrounds,
     classes::Classifier,
     fans::Fans,
     fog::Fog,
-    frame::Frame,
+    frame::{Background, Frame},
     lights::{Beams, Lamps},
     screen::Screen,
 };
@@ -38,6 +39,7 @@ pub(super) struct Picture<'a> {
     pub light_screen: Screen,
     pub team: Option<SightTeam>,
     pub camera: Option<&'a SettingsItem<'a, 'a>>,
+    pub background: Background,
     pub image: Option<AssetId<Image>>,
 }
 
@@ -48,7 +50,7 @@ pub(super) fn write_frame(
     cameras: Query<(Entity, Settings, &Projection, &GlobalTransform, Option<&Msaa>), Shaded>,
     textures: Query<(Entity, &VisionTexture)>,
     (lamps, mut fog, classifier): (Lamps, Fog, Classifier),
-    (spaces, light_plugin): (Spaces, Option<Res<HasLightPlugin>>),
+    (spaces, backgrounds, light_plugin): (Spaces, Backgrounds, Option<Res<HasLightPlugin>>),
     (mut fans, mut tally): (Local<Fans>, ResMut<Tally>),
 ) {
     let (start, frame, has_fog_plugin) = (Instant::now(), &mut *frame, fog.memory.is_some());
@@ -75,6 +77,7 @@ pub(super) fn write_frame(
                 light_screen: screen.coarser(scale),
                 team,
                 camera: Some(settings),
+                background: backgrounds.of(entity),
                 image: None,
             })
         });
@@ -83,7 +86,16 @@ pub(super) fn write_frame(
             Screen::of_area(texture.area, classifier.quads.image(texture.image.id())?.size());
         let (space, team, image) =
             (spaces.of(entity), Some(texture.team), Some(texture.image.id()));
-        Some(Picture { entity, space, screen, light_screen: screen, team, camera: None, image })
+        Some(Picture {
+            entity,
+            space,
+            screen,
+            light_screen: screen,
+            team,
+            camera: None,
+            background: default(),
+            image,
+        })
     });
     let mut pictures: Vec<_> = of_cameras.chain(of_textures).collect();
     pictures.sort_by_key(|picture| (picture.space, picture.team));

@@ -3,6 +3,7 @@
 use bevy::{
     camera::visibility::RenderLayers,
     ecs::{entity::EntityHashMap, system::SystemParam},
+    math::FloatOrd,
     prelude::*,
 };
 
@@ -29,7 +30,7 @@ pub(super) struct Uprights<'w, 's> {
     members: Query<
         'w,
         's,
-        (&'static GlobalTransform, &'static ViewVisibility, Option<&'static RenderLayers>),
+        (&'static ViewVisibility, Option<&'static RenderLayers>),
         Without<ConeMeshChild>,
     >,
     relatives: Relatives<'w, 's>,
@@ -39,7 +40,6 @@ pub(super) struct Uprights<'w, 's> {
 pub(super) struct Member {
     pub entity: Entity,
     root: Entity,
-    z: f32,
 }
 
 impl Uprights<'_, '_> {
@@ -47,25 +47,27 @@ impl Uprights<'_, '_> {
         self.relatives.lineage(entity).find(|it| self.roots.contains(*it))
     }
 
+    pub fn exist(&self) -> bool {
+        !self.roots.is_empty()
+    }
+
     pub fn is_standing(&self, entity: Entity) -> bool {
         self.root_of(entity).is_some()
     }
 
     /// Those that are shown and whose layers `is_lit` picks, in the order of z.
-    pub fn shown(&self, is_lit: impl Fn(&RenderLayers) -> bool) -> Vec<Member> {
+    pub fn shown(&self, is_lit: impl Fn(&RenderLayers) -> bool, quads: &Quads) -> Vec<Member> {
         let mut members = Vec::new();
         for (root, ..) in &self.roots {
             members.extend(self.relatives.family(root).filter_map(|entity| {
-                let (transform, visibility, layers) = self.members.get(entity).ok()?;
+                let (visibility, layers) = self.members.get(entity).ok()?;
                 let is_shown = visibility.get() && is_lit(layers.unwrap_or_default());
-                (is_shown && self.root_of(entity) == Some(root)).then(|| Member {
-                    entity,
-                    root,
-                    z: transform.translation().z,
-                })
+                (is_shown && self.root_of(entity) == Some(root)).then_some(Member { entity, root })
             }));
         }
-        members.sort_by(|a, b| a.z.total_cmp(&b.z));
+        // The box that stands in for any other shape must not paint over a sprite.
+        members
+            .sort_by_cached_key(|it| (quads.is_sprite(it.entity), FloatOrd(quads.z_of(it.entity))));
         members
     }
 

@@ -185,3 +185,65 @@ fn a_bad_height_or_medium_is_ignored_with_one_warning() {
         [eye, wall, cloud].into_iter().for_each(|it| app.entity(it).despawn());
     }
 }
+
+#[test]
+fn nothing_slips_between_a_partial_wall_and_one_of_another_kind_or_size() {
+    for (other_top, x, length) in
+        [(None, 5., 5.), (None, 4., 5.), (Some(1.1), 5., 1.), (Some(4.), 5., 64.)]
+    {
+        let mut app = app();
+        let guard = app.spawn((Viewer::default(), SightHeight(1.7)));
+        app.spawn((
+            OccluderShape::from(Rectangle::new(0.5, 64.)),
+            SightHeight(1.1),
+            at(5.25, -32.),
+        ));
+        let other = app
+            .spawn((OccluderShape::from(Rectangle::new(0.5, length)), at(x + 0.25, length / 2.)));
+        other_top.map(|top| app.entity(other).insert(SightHeight(top)).id());
+        app.update();
+        for point in (-40..=40i8).map(|it| vec2(6., f32::from(it) / 1000.)) {
+            let ask = move |sight: LineOfSight| {
+                sight.is_clear_with(Vec2::ZERO, point, SightFilter::default().with_heights(1.7, 0.))
+            };
+            let is_clear = app.world_mut().run_system_once(ask).unwrap();
+            assert!(!is_clear && !app.region(guard).contains(point), "{other_top:?}, {x}: {point}");
+        }
+    }
+}
+
+#[test]
+fn the_cells_of_a_low_wall_are_listed_and_a_light_with_depth_lights_its_top() {
+    let mut app = full_app();
+    let grid =
+        app.spawn((OccluderGrid::from_fn(uvec2(9, 1), Vec2::ONE, |it| it.x == 2), SightHeight(1.)));
+    let light = app.spawn((SightLight::default().with_falloff(0.), SightHeight(2.), at(0.5, 0.5)));
+    for (depth, level) in [(0., 0.), (0.1, 1.)] {
+        app.entity(light).insert(WallDepth(depth));
+        app.update();
+        assert_eq!(
+            crate::light::colors_at(&mut app, vec![vec2(2.6, 0.5), vec2(3.5, 0.5)]),
+            [Vec3::splat(level), Vec3::ZERO]
+        );
+    }
+    let region = app.region(light).clone();
+    let ask = move |sight: LineOfSight| {
+        sight.cells_in_view(&region, grid).iter().map(|it| it.x).collect::<Vec<_>>()
+    };
+    assert_eq!(app.world_mut().run_system_once(ask).unwrap(), [0, 1, 2, 5, 6, 7, 8]);
+}
+
+#[test]
+fn a_short_soft_shadow_is_the_same_on_both_sides_and_a_wall_of_no_height_casts_none() {
+    let mut app = full_app();
+    let wall = app.spawn((screen(), SightHeight(2.)));
+    let light =
+        app.spawn((SightLight::default().with_falloff(0.).with_source_radius(1.), SightHeight(4.)));
+    app.update();
+    let colors = crate::light::colors_at(&mut app, vec![vec2(10., 10.), vec2(10., -10.)]);
+    assert!(colors.iter().all(|it| (it.x - 0.75).abs() < 0.01), "{colors:?}");
+    app.entity(wall).insert(SightHeight(0.));
+    app.entity(light).remove::<SightHeight>();
+    app.update();
+    assert_eq!(crate::light::colors_at(&mut app, vec![vec2(10., 0.)]), [Vec3::ONE]);
+}

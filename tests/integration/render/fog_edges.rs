@@ -169,3 +169,27 @@ fn fog_among_partial_walls_is_as_the_cpu_says() {
         assert!(studio.assert_pixels(&format!("seed {seed}"), &[camera], expected) > 12_000);
     }
 }
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn no_face_shows_of_a_body_that_leans_on_the_back_of_a_door_and_no_light_in_the_door() {
+    for thickness in [0., 1., 3.] {
+        let (mut studio, fog) = studio();
+        let camera = studio.camera;
+        studio.entity(camera).insert((fog, CameraLighting::from(LinearRgba::BLUE)));
+        studio
+            .spawn((OccluderShape::from(Rectangle::new(thickness, 900.)), at(thickness / 2., 0.)));
+        studio.spawn((OccluderShape::from(Circle::new(9.)), at(thickness + 9.01, 0.)));
+        studio.spawn((SightLight::from(LinearRgba::RED), WallDepth(9.), at(30., 40.)));
+        studio.spawn((FogViewer::default(), Viewer::default().with_range(900.), at(-40., 0.)));
+        studio.warm_up();
+        let picture = studio.shoot();
+        for (pixel, point) in studio.pixels(camera) {
+            let color = picture.at(pixel);
+            assert!(
+                color.x == 0. && (color.z == 0. || point.x < thickness),
+                "{thickness}: {color} at {point}"
+            );
+        }
+    }
+}

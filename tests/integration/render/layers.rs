@@ -252,3 +252,29 @@ fn the_cones_of_a_still_viewer_follow_their_z() {
         assert_eq!(studio.shoot().at(uvec2(99, 77)), color, "{z}");
     }
 }
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn the_background_is_lit_in_each_viewport_with_or_without_unlit_entities() {
+    for is_unlit in [false, true] {
+        let mut studio = Studio::new(SightLightPlugin);
+        studio.insert_resource(ClearColor(Color::WHITE));
+        studio.spawn((
+            Sprite::from_color(Color::WHITE, Vec2::splat(20.)),
+            if is_unlit { SPECIAL } else { default() },
+        ));
+        let color = |it: Vec2| {
+            if is_unlit && it.abs().max_element() < 10. { Vec3::ONE } else { AMBIENT.to_vec3() }
+        };
+        studio.for_each_setup(
+            (CameraLighting::from(AMBIENT).with_unlit_layers(SPECIAL), both()),
+            |studio, name, cameras| {
+                assert!(
+                    studio.assert_each_pixel(name, cameras, |point| away_from_edges(
+                        point, 1.5, color
+                    )) > 10_000
+                );
+            },
+        );
+    }
+}

@@ -170,12 +170,17 @@ fn lamps_and_the_sun_among_every_kind_of_partial_wall_are_as_the_cpu_says() {
             SightHeight(eye.z),
             at_point(eye.xy()),
         ));
-        for radius in [0., 6.] {
+        for (radius, depth) in [(0., 0.), (6., 0.), (0., 0.01)] {
+            studio.entity(light).insert(WallDepth(depth));
             studio
                 .entity(light)
                 .insert(SightLight::default().with_falloff(0.).with_source_radius(radius));
             studio.warm_up();
-            assert_near_level(&mut studio, &format!("seed {seed}, radius {radius}"), &[camera]);
+            assert_near_level(
+                &mut studio,
+                &format!("seed {seed}, radius {radius}, depth {depth}"),
+                &[camera],
+            );
         }
         studio.entity(light).despawn();
         let shadow_length = [f32::INFINITY, 50.][seed as usize % 2];

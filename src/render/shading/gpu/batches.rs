@@ -39,7 +39,7 @@ pub(super) enum Item {
 
 impl CameraPlan {
     fn needs_batches(&self) -> bool {
-        !self.is_plain() || !self.normals.is_empty() || self.has_seen_only_layers
+        !self.is_plain() || !self.normals.is_empty()
     }
 
     /// Entities may share a batch only if this is the same.
@@ -95,7 +95,9 @@ pub(super) fn separate(
         let (owners, gizmos, mut last) = (Owners::new(visible), first_gizmo(phase), None);
         let items: Vec<_> = phase.items.drain(..).collect();
         for (index, (key, item)) in items.into_iter().enumerate() {
-            let kind = plan.batch_key(owners.of(&item));
+            // Normals are drawn in the order of z, so no batch may straddle an opaque mesh that has them.
+            let behind = plan.normal_depths.partition_point(|z| *z <= item.sort_key.0);
+            let kind = (plan.batch_key(owners.of(&item)), behind);
             if last.replace(kind).is_some_and(|last| last != kind) && index < gizmos {
                 let entity = Entity::from_raw_u32(index as u32).unwrap_or(Entity::PLACEHOLDER);
                 let (extra_index, extracted_index) = (PhaseItemExtraIndex::None, usize::MAX);

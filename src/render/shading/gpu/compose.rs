@@ -1,6 +1,7 @@
 //! Puts a camera's picture together: each class under its light and the fog, and then the gizmos.
 
 use bevy::{
+    camera::{CompositingSpace, Viewport},
     core_pipeline::core_2d::{Opaque2d, Transparent2d},
     prelude::*,
     render::{
@@ -15,11 +16,12 @@ use bevy::{
 use super::{
     batches::first_gizmo,
     camera_of,
+    maps::PRECISE,
     pipelines::{Key, STENCILLED},
     replay,
     resources::{Canvas, GpuDraw, Workshop},
 };
-use crate::render::shading::frame::{CameraPlan, Draw, Frame, Job};
+use crate::render::shading::frame::{Background, CameraPlan, Draw, Frame, Job};
 
 /// What a view needs to have its picture put together. There is nothing in it if that cannot be done.
 #[derive(Component, Default)]
@@ -77,12 +79,21 @@ impl Composition {
                 ))
             };
             let inputs = pictures.iter().map(bind).collect::<Option<_>>()?;
-            classes
-                .push((workshop.draw(&Draw::new(Job::Compose, 0..3), key, class.record)?, inputs));
+            classes.push((workshop.draw(&class.draw, key, 0)?, inputs));
+        }
+        let foreseen = [
+            (plan.foreseen.normals, Job::Normals, 1),
+            (plan.foreseen.uprights, Job::Upright, if samples > 1 { 4 } else { 1 }),
+        ];
+        for (_, job, samples) in foreseen.into_iter().filter(|it| it.0) {
+            workshop
+                .specializer
+                .get(Key { has_layers: Some(false), ..Key::new(job, PRECISE, samples) });
         }
         let mut stencil = None;
-        if plan.has_seen_only_layers {
-            let mask = workshop.draw(&Draw::new(Job::Mask, 0..3), key, plan.classes[0].record)?;
+        if plan.foreseen.seen_only {
+            let mask =
+                workshop.draw(&Draw::new(Job::Mask, 0..3), key, plan.classes[0].draw.record?)?;
             if canvas.is_some() {
                 let texture =
                     workshop.texture(size, STENCILLED, samples, TextureUsages::RENDER_ATTACHMENT);
@@ -154,18 +165,20 @@ pub(super) fn draw(
         RenderPassColorAttachment { ops, ..target.get_color_attachment() }
     };
     // Until the shader is compiled, draw black, so that nothing hidden is revealed.
-    let Some((first, inputs)) = classes.first().filter(|(draw, _)| draw.is_ready(&cache)) else {
+    let Some((first, inputs)) = classes.first().filter(|(draw, _)| draw.pipeline(&cache).is_some())
+    else {
         return drop(begin(context, cleared(LinearRgba::BLACK), None, None));
     };
 
     if let Some(canvas) = canvas {
-        // If the camera clears its target, that is the background of its picture, and takes light.
-        let background = target.get_color_attachment().ops;
-        let is_cleared = matches!(background.load, LoadOp::Clear(_));
+        let background = world.resource::<Frame>().cameras[&camera_of(view)].background;
         for (class, (compose, inputs)) in classes.iter().enumerate() {
-            let (is_background, mut color) =
-                (class == 0 && is_cleared, canvas.cleared_to(LinearRgba::NONE));
-            color.ops = if is_background { background } else { color.ops };
+            let color = canvas.cleared_to(match background {
+                Background::Own(color) | Background::Shared(color) if class == 0 => {
+                    as_stored(color, camera.compositing_space)
+                }
+                _ => LinearRgba::NONE,
+            });
             let depths = RenderPassDepthStencilAttachment {
                 view: stencil.as_ref().map_or(depth.view(), |(texture, ..)| texture),
                 depth_ops: Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard }),
@@ -178,7 +191,7 @@ pub(super) fn draw(
             replay::draw_class(&mut pass, world, (entity, camera_of(view)), class);
             drop(pass);
 
-            let color = if is_background {
+            let color = if class == 0 && matches!(background, Background::Own(_)) {
                 cleared(LinearRgba::NONE)
             } else {
                 target.get_color_attachment()
@@ -213,11 +226,20 @@ pub(super) fn draw(
     }
 }
 
+/// The numbers that a picture holds for a colour.
+fn as_stored(color: Color, space: Option<CompositingSpace>) -> LinearRgba {
+    LinearRgba::from_vec4(match space {
+        Some(CompositingSpace::Srgb) => color.to_srgba().to_vec4(),
+        Some(CompositingSpace::Oklab) => Oklaba::from(color).to_vec4(),
+        _ => color.to_linear().to_vec4(),
+    })
+}
+
 fn begin<'a>(
     context: &'a mut RenderContext,
     color: RenderPassColorAttachment,
     depth_stencil_attachment: Option<RenderPassDepthStencilAttachment>,
-    viewport: Option<&bevy::camera::Viewport>,
+    viewport: Option<&Viewport>,
 ) -> TrackedRenderPass<'a> {
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
         label: Some("sight_compose"),

@@ -73,7 +73,7 @@ fn prepare_map(map: &Map, frame: &Frame, workshop: &mut Workshop) -> Option<GpuM
         }
     };
     let input = map.input.and_then(|input| Some(&workshop.gpu.maps[input].as_ref()?.canvas.view));
-    let key = Key { has_input: input.is_some(), ..Key::new(Job::HardLight, format, samples) };
+    let key = Key::new(Job::HardLight, format, samples);
     let inputs = workshop.inputs([input, past.as_ref(), None])?;
     if map.draws.iter().any(|draw| draw.job == Job::SoftLight) {
         // A source that touches a wall shrinks to a point, and must not wait for a shader then.

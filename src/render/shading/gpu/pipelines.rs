@@ -14,7 +14,7 @@ use bevy::{
 };
 
 use super::resources::TABLE_WIDTH;
-use crate::render::shading::frame::Job;
+use crate::render::shading::frame::{Job, Uses};
 
 /// The depth texture of a camera that has seen-only entities.
 pub(super) const STENCILLED: TextureFormat = TextureFormat::Depth24PlusStencil8;
@@ -22,10 +22,9 @@ pub(super) const STENCILLED: TextureFormat = TextureFormat::Depth24PlusStencil8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Key {
     pub job: Job,
+    pub uses: Uses,
     pub format: TextureFormat,
     pub samples: u32,
-    /// Whether its map reads another.
-    pub has_input: bool,
     /// If it reads images, whether those are arrays.
     pub has_layers: Option<bool>,
     pub space: Option<CompositingSpace>,
@@ -33,7 +32,7 @@ pub(super) struct Key {
 
 impl Key {
     pub fn new(job: Job, format: TextureFormat, samples: u32) -> Self {
-        Self { job, format, samples, has_input: false, has_layers: None, space: None }
+        Self { job, uses: Uses::ALL, format, samples, has_layers: None, space: None }
     }
 }
 
@@ -83,7 +82,7 @@ impl SpecializedRenderPipeline for Pipelines {
 
     fn specialize(
         &self,
-        Key { job, format, samples, has_input, has_layers, space }: Key,
+        Key { job, uses, format, samples, has_layers, space }: Key,
     ) -> RenderPipelineDescriptor {
         let both = |operation| BlendComponent {
             src_factor: BlendFactor::One,
@@ -108,7 +107,10 @@ impl SpecializedRenderPipeline for Pipelines {
         let write_mask = if job == Job::Mask { ColorWrites::empty() } else { ColorWrites::ALL };
         let switches = [
             ("SOFT", job == Job::SoftLight),
-            ("INPUT", has_input),
+            ("SHAPING", uses.shaping),
+            ("BANDS", uses.bands),
+            ("PARTIAL_WALLS", uses.partial_walls),
+            ("INPUT", uses.input),
             ("IMAGES", has_layers.is_some()),
             ("LAYERS", has_layers == Some(true)),
             ("SRGB", space == Some(CompositingSpace::Srgb)),

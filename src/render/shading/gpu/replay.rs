@@ -12,13 +12,13 @@ use bevy::{
 };
 
 use super::{
-    batches::{Batch, Batches, Item},
+    batches::{Batch, Batches, Item, first_gizmo},
     camera_of,
     maps::PRECISE,
     pipelines::STENCILLED,
     resources::GpuDraw,
 };
-use crate::render::shading::frame::{CameraPlan, Frame};
+use crate::render::shading::frame::{CameraPlan, Foreseen, Frame};
 
 /// What an item is drawn for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +32,7 @@ enum Role {
 
 impl Role {
     fn in_class(plan: &CameraPlan, batch: &Batch, class: usize) -> Self {
-        let is_tested = plan.has_seen_only_layers.then_some(batch.treatment.is_seen_only);
+        let is_tested = plan.foreseen.seen_only.then_some(batch.treatment.is_seen_only);
         Self::Color { is_own: batch.treatment.class == class, is_tested }
     }
 }
@@ -40,35 +40,58 @@ impl Role {
 #[derive(Resource, Default)]
 pub(super) struct Variants(HashMap<(CachedRenderPipelineId, Role), CachedRenderPipelineId>);
 
+/// Makes the copies that each camera needs, or may come to.
 pub(super) fn prepare(
-    (frame, batches, cache): (Res<Frame>, Res<Batches>, Res<PipelineCache>),
+    (frame, cache): (Res<Frame>, Res<PipelineCache>),
     views: Query<&ExtractedView>,
-    phases: Res<ViewSortedRenderPhases<Transparent2d>>,
+    (opaque, masked): (
+        Res<ViewBinnedRenderPhases<Opaque2d>>,
+        Res<ViewBinnedRenderPhases<AlphaMask2d>>,
+    ),
+    transparent: Res<ViewSortedRenderPhases<Transparent2d>>,
     mut variants: ResMut<Variants>,
 ) {
     for view in views {
-        let (camera, phase) = (camera_of(view), phases.get(&view.retained_view_entity));
-        let (Some(plan), Some(batches), Some(phase)) =
-            (frame.cameras.get(&camera), batches.0.get(&camera), phase)
-        else {
-            continue;
+        let Some(plan) = frame.cameras.get(&camera_of(view)) else { continue };
+        let Foreseen { classes, seen_only, normals, .. } = plan.foreseen;
+        let tests: &[_] = if seen_only { &[Some(false), Some(true)] } else { &[None] };
+        let colors = tests
+            .iter()
+            .flat_map(|&is_tested| [true, false].map(|is_own| Role::Color { is_own, is_tested }));
+        let is_needed = |role: &Role| match *role {
+            Role::Color { is_own: true, is_tested: None } => false,
+            Role::Color { is_own, .. } => is_own || classes,
+            Role::Flat => normals,
         };
-        for batch in batches {
-            // A pipeline has no descriptor to copy until it has been through the queue.
-            let pipeline = batch.item.pipeline(phase);
-            let roles = (0..plan.classes.len()).map(|class| Role::in_class(plan, batch, class));
-            let roles = roles.chain((!plan.normals.is_empty()).then_some(Role::Flat));
-            for role in roles.take_while(|_| cache.get_render_pipeline(pipeline).is_some()) {
-                variants.0.entry((pipeline, role)).or_insert_with(|| match role {
-                    Role::Color { is_own: true, is_tested: None } => pipeline,
-                    _ => cache.queue_render_pipeline(variant(
-                        cache.get_render_pipeline_descriptor(pipeline).clone(),
-                        role,
-                    )),
-                });
+        let roles: Vec<_> = colors.chain([Role::Flat]).filter(is_needed).collect();
+        if roles.is_empty() {
+            continue;
+        }
+
+        let id = &view.retained_view_entity;
+        let sorted =
+            transparent.get(id).into_iter().flat_map(|it| it.items.values().take(first_gizmo(it)));
+        let mut pipelines: Vec<_> = sorted.map(|item| item.pipeline).collect();
+        pipelines.dedup();
+        pipelines.extend(opaque.get(id).into_iter().flat_map(bin_keys).map(|key| key.pipeline));
+        pipelines.extend(masked.get(id).into_iter().flat_map(bin_keys).map(|key| key.pipeline));
+        // A pipeline has no descriptor to copy until it has been through the queue.
+        let queued = cache.pipelines().count();
+        for pipeline in pipelines.into_iter().filter(|it| it.id() < queued) {
+            for &role in &roles {
+                let copy = || variant(cache.get_render_pipeline_descriptor(pipeline).clone(), role);
+                variants
+                    .0
+                    .entry((pipeline, role))
+                    .or_insert_with(|| cache.queue_render_pipeline(copy()));
             }
         }
     }
+}
+
+fn bin_keys<P: BinnedPhaseItem>(phase: &BinnedRenderPhase<P>) -> impl Iterator<Item = &P::BinKey> {
+    let meshes = phase.batchable_meshes.keys().chain(phase.unbatchable_meshes.keys());
+    meshes.chain(phase.non_mesh_items.keys()).map(|(_, key)| key)
 }
 
 fn variant(mut pipeline: RenderPipelineDescriptor, role: Role) -> RenderPipelineDescriptor {
@@ -164,7 +187,10 @@ impl Item {
     ) -> Option<()> {
         let phases = world.resource::<ViewSortedRenderPhases<Transparent2d>>();
         let phase = phases.get(&world.get::<ExtractedView>(view)?.retained_view_entity)?;
-        let pipeline = *world.resource::<Variants>().0.get(&(self.pipeline(phase), role))?;
+        let pipeline = match role {
+            Role::Color { is_own: true, is_tested: None } => self.pipeline(phase),
+            _ => *world.resource::<Variants>().0.get(&(self.pipeline(phase), role))?,
+        };
         match self {
             Self::Opaque(it) => {
                 let key = Opaque2dBinKey { pipeline, ..it.bin_key };

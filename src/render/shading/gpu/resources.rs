@@ -15,7 +15,7 @@ use bevy::{
 };
 
 use super::pipelines::{Key, Specializer};
-use crate::render::shading::frame::{Draw, Frame};
+use crate::render::shading::frame::{Draw, Frame, Job, Uses};
 
 /// The width of the table's texture: the most that WebGL2 promises.
 pub(super) const TABLE_WIDTH: usize = 2048;
@@ -67,7 +67,8 @@ impl Canvas {
 /// A [`Draw`], ready to be made.
 pub(super) struct GpuDraw {
     draw: Draw,
-    pipeline: CachedRenderPipelineId,
+    /// One that suits it, and one that does for any draw of its job, and so is likely to be ready first.
+    pipelines: [CachedRenderPipelineId; 2],
     record: u32,
     images: Option<BindGroup>,
 }
@@ -186,10 +187,13 @@ impl Workshop<'_> {
             );
             return None;
         }
-        let pipeline = self.specializer.get(Key { job: draw.job, has_layers, ..key });
+        let own =
+            if draw.job.draws_fans() || draw.job == Job::Compose { draw.uses } else { Uses::ALL };
+        let pipelines = [own, Uses::ALL]
+            .map(|uses| self.specializer.get(Key { job: draw.job, uses, has_layers, ..key }));
         Some(GpuDraw {
             draw: draw.clone(),
-            pipeline,
+            pipelines,
             record: draw.record.unwrap_or(record),
             images,
         })
@@ -231,8 +235,8 @@ impl Workshop<'_> {
 }
 
 impl GpuDraw {
-    pub fn is_ready(&self, cache: &PipelineCache) -> bool {
-        cache.get_render_pipeline(self.pipeline).is_some()
+    pub fn pipeline<'a>(&self, cache: &'a PipelineCache) -> Option<&'a RenderPipeline> {
+        self.pipelines.iter().find_map(|id| cache.get_render_pipeline(*id))
     }
 
     /// It does nothing until its pipeline has been compiled.
@@ -243,8 +247,7 @@ impl GpuDraw {
         world: &'a World,
     ) {
         let (gpu, range) = (world.resource::<GpuFrame>(), self.draw.range.clone());
-        let Some(pipeline) = world.resource::<PipelineCache>().get_render_pipeline(self.pipeline)
-        else {
+        let Some(pipeline) = self.pipeline(world.resource()) else {
             return;
         };
         pass.set_render_pipeline(pipeline);

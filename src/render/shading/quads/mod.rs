@@ -81,6 +81,18 @@ impl Quads<'_, '_> {
         self.images.as_ref()?.get(id)
     }
 
+    pub fn has_normal_maps(&self) -> bool {
+        !self.maps.is_empty()
+    }
+
+    pub fn is_sprite(&self, entity: Entity) -> bool {
+        self.sprites.contains(entity)
+    }
+
+    pub fn z_of(&self, entity: Entity) -> f32 {
+        self.places.get(entity).map_or(0.0, |(transform, _)| transform.translation().z)
+    }
+
     /// The entities with normal maps that are shown, and whose layers `is_lit` picks.
     pub fn mapped(&self, is_lit: impl Fn(&RenderLayers) -> bool) -> impl Iterator<Item = Entity> {
         let shown = self
@@ -143,7 +155,7 @@ impl Quads<'_, '_> {
         })?;
         let job = if light.is_some() { Job::Upright } else { Job::Normals };
         let images = Some([image, normals.map_or(image, |(id, _)| id)]);
-        Some(Draw { job, range: 0..count, record: Some(record), images })
+        Some(Draw { record: Some(record), images, ..Draw::new(job, 0..count) })
     }
 
     fn of_sprite<C: SpriteKind>(

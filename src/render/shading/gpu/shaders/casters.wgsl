@@ -13,6 +13,9 @@
 // The source is cut into 64 strips of equal area, with a bit for each that is hidden.
 const ALL_HIDDEN = vec2(0xffffffffu);
 
+// The record that has, for each count of strips, so many that are spread evenly.
+const COMBS = 1u;
+
 // The rays from a point to a source.
 struct Beam {
     point: vec2<f32>,
@@ -50,15 +53,16 @@ fn shares_before(offsets: vec2<f32>) -> vec2<f32> {
 }
 
 fn strips_before(share: f32, dither: f32) -> vec2<u32> {
-    let counts = clamp(vec2(i32(share * 64.0 + dither)) - vec2(0, 32), vec2(0), vec2(32));
-    return select((vec2(1u) << vec2<u32>(counts & vec2(31))) - 1u, ALL_HIDDEN, counts == vec2(32));
+    let counts = vec2<u32>(clamp(vec2(i32(share * 64.0 + dither)) - vec2(0, 32), vec2(0), vec2(32)));
+    // In two steps, since a shift by 32 is not defined.
+    return ~((ALL_HIDDEN << (counts / 2u)) << (counts - counts / 2u));
 }
 
-// The strips that the part of a placed wall short of `far` hides, of those before the share `limit`.
-fn cover(beam: Beam, wall: vec4<f32>, far: f32, limit: f32) -> vec2<u32> {
+// The strips that the part of a placed wall short of `far` is in front of.
+fn cover(beam: Beam, wall: vec4<f32>, far: f32) -> vec2<u32> {
     let x = clamp(wall.xz, vec2(0.0), vec2(far));
-    let y = select(wall.y + (wall.w - wall.y) * (x - wall.x) / (wall.z - wall.x), wall.yw, x == wall.xz);
-    let shares = min(shares_before(y * inverseSqrt(x * x + y * y + 1e-30) * beam.inverse_sine), vec2(limit));
+    let y = select(wall.y + (wall.w - wall.y) / (wall.z - wall.x) * (x - wall.x), wall.yw, x == wall.xz);
+    let shares = shares_before(y * inverseSqrt(x * x + y * y + 1e-30) * beam.inverse_sine);
     let is_between = max(wall.x, wall.z) > 0.0 && min(wall.x, wall.z) < far;
     return select(vec2(0u), strips_before(shares.x, beam.dither) ^ strips_before(shares.y, beam.dither), is_between);
 }
@@ -72,15 +76,18 @@ fn hidden_by_full(beam: Beam, cell: vec4<u32>) -> vec2<u32> {
             if min(min(dot(ends.xy, ends.xy), dot(ends.zw, ends.zw)), dot(ends.xy, ends.zw)) > depth {
                 break;
             }
-            hidden |= cover(beam, place(beam, ends), beam.far, 1.0);
+            hidden |= cover(beam, place(beam, ends), beam.far);
         }
     }
     return hidden;
 }
 
 fn share_left(hidden: vec2<u32>) -> f32 {
-    let counts = countOneBits(~hidden);
-    return f32(counts.x + counts.y) / 64.0;
+    // WebGL2 cannot count bits, so they are summed in pairs, in fours and in bytes.
+    let pairs = ~hidden - ((~hidden >> vec2(1u)) & vec2(0x55555555u));
+    let fours = (pairs & vec2(0x33333333u)) + ((pairs >> vec2(2u)) & vec2(0x33333333u));
+    let bytes = (fours + (fours >> vec2(4u))) & vec2(0x0f0f0f0fu);
+    return f32(((bytes.x + bytes.y) * 0x01010101u) >> 24u) / 64.0;
 }
 
 // The tint that a cell's partial walls give a source, and the share of it that they leave once some strips
@@ -104,10 +111,11 @@ fn left_by_partial(beam: Beam, cell: vec4<u32>, already_hidden: vec2<u32>, has_s
             solids += select(0.0, medium.y, is_crossed);
             let along = saturate(select(wall.y / (wall.y - wall.w), 0.5, wall.y == wall.w));
             let rise = (medium.w - beam.height) / max(mix(wall.x, wall.z, along), 1e-6) - beam.slope;
-            let limit = shares_before(vec2(min(rise, 1.0) * beam.inverse_sine)).x;
-            let clearing = beam.slope - 1.0 / beam.inverse_sine;
-            let far = select(beam.far, min(beam.far, reach * beam.slope / clearing), clearing > 0.0);
-            hidden |= select(cover(beam, wall, far, limit), vec2(0u), is_around);
+            // A source is not so tall as to reach the ground. A share of the strips stands in for that of its height.
+            let tall = clamp(0.5 * beam.slope, 1e-9, 1.0 / beam.inverse_sine);
+            let comb = bits(COMBS + u32(64.0 * shares_before(vec2(min(rise, 1.0) / tall)).x + beam.dither)).xy;
+            let far = min(beam.far, reach * beam.slope / max(beam.slope - tall, 1e-9));
+            hidden |= select(cover(beam, wall, far) & comb, vec2(0u), is_around);
         } else if is_crossed && medium.x == -2.0 {
             smoke += medium.y * min(x, reach);
         } else if is_crossed && x < reach {
@@ -119,8 +127,40 @@ fn left_by_partial(beam: Beam, cell: vec4<u32>, already_hidden: vec2<u32>, has_s
     return vec4(tint, select(share_left(hidden), 0.0, is_lost));
 }
 
-// The top of the solid that a point is in, by the nearest wall toward the sun. It is zero if there is none.
-fn floor_height(beam: Beam, cell: vec4<u32>) -> f32 {
+// The strips that the endless walls of a column hide from the sun. They are listed from its side.
+fn hidden_from_sun(beam: Beam, column: vec4<u32>) -> vec2<u32> {
+    var hidden = vec2(0u);
+    for (var at = column.x; at < column.y && any(hidden != ALL_HIDDEN); at++) {
+        let wall = place(beam, numbers(at));
+        if max(wall.x, wall.z) < 0.0 {
+            break;
+        }
+        hidden |= cover(beam, wall, beam.far);
+    }
+    return hidden;
+}
+
+// The top of the highest solid that a point is in, or zero. The walls are in the order of their tops.
+fn floor_under_lamp(beam: Beam, cell: vec4<u32>) -> f32 {
+    var height = 0.0;
+    var top = 0.0;
+    var solids = 0.0;
+    for (var at = cell.y; at < cell.z; at += 2u) {
+        let medium = numbers(at + 1u);
+        if medium.w != top {
+            height = select(height, top, solids > 0.5);
+            top = medium.w;
+            solids = 0.0;
+        }
+        let ends = numbers(at);
+        let x = select(crossing(place(beam, ends)), beam.distance, all(ends == vec4(0.0)));
+        solids += select(0.0, medium.y, medium.x == -1.0 && x > 0.0 && x <= beam.distance);
+    }
+    return select(height, top, solids > 0.5);
+}
+
+// A cell of the sun lacks the walls whose shadows end short of it, so here the nearest wall decides.
+fn floor_under_sun(beam: Beam, cell: vec4<u32>) -> f32 {
     var nearest = 1e30;
     var height = 0.0;
     for (var at = cell.y; at < cell.z; at += 2u) {
@@ -129,24 +169,33 @@ fn floor_height(beam: Beam, cell: vec4<u32>) -> f32 {
         let order = x - medium.y * (medium.z + 1e-5 * x);
         if medium.x == -1.0 && medium.y != 0.0 && x > 0.0 && x * beam.slope < medium.w && order < nearest {
             nearest = order;
-            height = select(0.0, medium.w, medium.y > 0.0 && medium.w < 1e30);
+            height = select(0.0, medium.w, medium.y > 0.0);
         }
     }
     return height;
 }
 
-// The same for all the walls in a fan's sectors, at a point relative to the eye.
-fn share_of_source(cells: u32, point: vec2<f32>, radius: f32, eye_height: f32, pixel: vec2<f32>) -> vec4<f32> {
+// The same for all the walls in a fan's sectors, at a point relative to the eye. With `has_tops`, one in a
+// low solid is on top of that.
+fn share_of_source(cells: vec2<u32>, point: vec2<f32>, radius: f32, eye_height: f32, has_tops: bool, pixel: vec2<f32>) -> vec4<f32> {
     let distance = max(length(point), 1e-15);
     let toward = -point / distance;
     let sine = clamp(radius / distance, 1e-6, 1.0);
-    let beam = Beam(point, 0.0, toward, distance, distance * (1.0 - sine * sine), 1.0 / sine, eye_height / distance, dither_at(pixel));
-    // The pseudo-angle of `angle.rs`, with 16 sectors to a quadrant.
+    var beam = Beam(point, 0.0, toward, distance, distance * (1.0 - sine * sine), 1.0 / sine, eye_height / distance, dither_at(pixel));
+    // The pseudo-angle of `angle.rs`.
     let turn = 1.0 - toward.x / (abs(toward.x) + abs(toward.y) + 1e-30);
-    let cell = bits(cells + u32(16.0 * (2.0 - select(turn, -turn, point.y < 0.0))) % 64u);
-    let hidden = hidden_by_full(beam, cell);
-    if cell.y == cell.z {
-        return vec4(vec3(1.0), share_left(hidden));
-    }
-    return left_by_partial(beam, cell, hidden, true);
+    let cell = bits(cells.x + (u32(f32(cells.y / 4u) * (2.0 - select(turn, -turn, point.y < 0.0))) & (cells.y - 1u)));
+    var hidden = vec2(0u);
+#ifdef SOFT
+    hidden = hidden_by_full(beam, cell);
+#endif
+#ifdef PARTIAL_WALLS
+#ifdef BANDS
+    beam.height = select(0.0, floor_under_lamp(beam, cell), has_tops);
+    beam.slope = (eye_height - beam.height) / distance;
+#endif
+    return left_by_partial(beam, cell, hidden, beam.height == 0.0);
+#else
+    return vec4(vec3(1.0), share_left(hidden));
+#endif
 }

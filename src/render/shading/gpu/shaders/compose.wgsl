@@ -2,8 +2,8 @@
 //
 //   A class  0  its viewport's corners                      A transition  0-2  the columns of the matrix from a
 //            1  shift.xy and scale of its light, its bands                     pixel to where it was; beside
-//            2  ambient light, the width of a light's pixel                    the first two, the most that it
-//            3  explored colour                                                may rise and fall
+//            2  ambient light, the width of a light's pixel                    them, the most that it may rise
+//            3  explored colour                                                and fall, and whether it remembers
 //            4  unknown colour
 //            5  whether it is lit, has fog, and is the first
 
@@ -56,27 +56,33 @@ fn compose(cover: Cover) -> @location(0) vec4<f32> {
     }
     var color = to_linear(picture.rgb);
     var vision = vec4(1.0);
-    if cover.flags.y != 0u {
-        vision = pixel(third_input, point);
-    }
+#ifdef INPUT
+    vision = select(vision, pixel(third_input, point), cover.flags.y != 0u);
+#endif
     if cover.flags.x != 0u {
         let light = pixel(second_input, (point + cover.second.xy) * cover.second.z);
         let ambient = cover.third.rgb;
         var falling = select(light.rgb / light.a - ambient, vec3(0.0), light.a == 0.0);
+#ifdef BANDS
         let bands = cover.second.w;
         if bands > 0.0 {
             let most = max(max(abs(falling.r), abs(falling.g)), max(abs(falling.b), 1e-9));
             let band = round(sqrt(most) * bands) / bands;
             falling *= band * band / most;
         }
+#endif
+#ifdef INPUT
         if cover.flags.y != 0u {
             // A pixel of light that is only partly in view may have some from behind a wall.
             falling *= vision.r * least_around(third_input, point, cover.third.w).g;
         }
+#endif
         color *= max(ambient + falling, vec3(0.0));
     }
     let fog = mix(cover.unknown, cover.explored, vision.b) * (1.0 - vision.r);
-    return vec4(from_linear(color * (1.0 - fog.a) + fog.rgb), mix(picture.a, 1.0, fog.a) * f32(cover.flags.z));
+    color = from_linear(color * (1.0 - fog.a) + fog.rgb);
+    // The first class has added the fog's own colour, and the alpha of the whole picture.
+    return select(vec4(color - from_linear(fog.rgb), 0.0), vec4(color, mix(picture.a, 1.0, fog.a)), cover.flags.z != 0u);
 }
 
 // Leaves out of the stencil what the team does not see.
@@ -97,7 +103,9 @@ fn transition(cover: Cover) -> @location(0) vec4<f32> {
     let was_shown = all(point >= vec2(0.0)) && all(point < vec2<f32>(textureDimensions(second_input)));
     let before = select(now, pixel(second_input, point), was_shown);
     let next = clamp(now, before - cover.second.w, before + cover.first.w);
-    return vec4(next.r, now.g, next.b, 1.0);
+    // What has been forgotten, as when a level changes, is covered at once.
+    let known = select(1.0, max(now.r, now.b), cover.third.w != 0.0);
+    return vec4(min(next.r, known), now.g, min(next.b, now.b), 1.0);
 }
 
 @fragment

@@ -4,7 +4,7 @@
 // is the index of the record that it draws.
 //
 //   A map  0-3  clip from world
-//          4    shift.xy and scale, from the pixels of the viewport to its own
+//          4    shift.xy and scale, from the pixels of the viewport to its own, and whether it reads a map
 
 #define_import_path bevy_visibility_2d::table
 
