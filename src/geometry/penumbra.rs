@@ -93,7 +93,7 @@ impl<O: Owner> WallIndex<O> {
             for (_, wall @ PartialWall { ends: [a, b], way, top, .. }) in
                 store.partial_walls(run, eye)
             {
-                let is_far = || way < 0 && a.perp_dot(b) >= radius * a.distance(b);
+                let is_far = || way < 0 && a.perp_dot(b) >= radius * wall.along.dot(b - a);
                 if !(has_far_side && shape.single_path.is_some() && is_far()) {
                     visit(PartialWall { top: if is_full { f32::INFINITY } else { top }, ..wall });
                 }
@@ -244,7 +244,7 @@ impl<O> PartialWall<O> {
     /// Its ends, each pushed out by the slack, so that no light passes a crack between two.
     pub fn lengthened(&self) -> [DVec2; 2] {
         let [a, b] = self.ends;
-        let spare = (b - a).normalize() * self.slack;
+        let spare = self.along * self.slack;
         [a - spare, b + spare]
     }
 }

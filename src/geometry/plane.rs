@@ -120,3 +120,11 @@ pub(crate) fn gaps_between(taken: &mut [[f64; 2]], length: f64) -> impl Iterator
         (from < start.min(length)).then_some([from, start.min(length)])
     })
 }
+
+/// Whether a segment lies wholly to one side of the directions from `first` to `last`, which are less than half a
+/// turn apart.
+#[inline]
+pub(crate) fn is_beside([first, last]: [DVec2; 2], [a, b]: [DVec2; 2]) -> bool {
+    let is_right = (first.perp_dot(a) <= 0.0) & (first.perp_dot(b) <= 0.0);
+    is_right | ((last.perp_dot(a) >= 0.0) & (last.perp_dot(b) >= 0.0))
+}

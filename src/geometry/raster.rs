@@ -10,7 +10,7 @@
 
 use bevy::math::{DAffine2, DVec2, IRect, IVec2, ivec2};
 
-use super::{ConeEnd, Owner, Region, partial::Patch};
+use super::{ConeEnd, Owner, Region};
 
 /// The cells in a word, which run along x from its lowest bit.
 pub(crate) const WORD: i32 = u64::BITS as i32;
@@ -102,7 +102,7 @@ impl Raster {
             self.add_edge(last, first);
         }
         self.fill();
-        if region.has_shadows() {
+        if region.shadows().next().is_some() {
             self.add_shadows(region, |offset| eye + to_cells.matrix2 * offset);
         }
     }
@@ -111,7 +111,7 @@ impl Raster {
     fn add_shadows<O: Owner>(&mut self, region: &Region<O>, place: impl Fn(DVec2) -> DVec2) {
         self.spare.clone_from(&self.words);
         self.words.fill(Cells::default());
-        for [a, b] in region.shadows().flat_map(Patch::sides) {
+        for [a, b] in region.shadow_edges() {
             self.add_edge(place(a), place(b));
         }
         self.fill();

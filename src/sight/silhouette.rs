@@ -97,17 +97,21 @@ impl Silhouette {
     ) -> bool {
         let Self { origin, figure, area, body, .. } = self;
         let is_in = |region| figure.is_in(region, *origin, *area, || self.screens(region, index));
-        if body.is_empty() && self.height == 0.0 {
-            return is_in(region);
-        }
-        let is_among_partials = self.is_among_partials(region, index);
-        let is_raised = is_among_partials && self.height > 0.0;
+        let is_raised = self.is_raised(region, index);
         if body.is_empty() && !is_raised {
             return is_in(region);
         }
+        // What is lower than the eye is hidden by all that ends a cone.
+        if body.is_empty()
+            && self.height < region.filter().heights()[0]
+            && !self.is_point()
+            && !region.may_touch(*area)
+        {
+            return false;
+        }
         // From the cheapest way of telling to the dearest.
         if self.holds_origin
-            && !is_among_partials
+            && !self.is_among_partials(region, index)
             && self.is_alone(index)
             && region.clearly_contains_past(body, *origin)
         {
@@ -147,8 +151,8 @@ impl Silhouette {
         if polygons.is_empty() {
             return self.glass_share(region, index);
         }
-        let is_in_the_way = (self.height > 0.0 && self.is_among_partials(region, index))
-            || region.may_be_stopped_by(&self.body, self.area);
+        let is_in_the_way =
+            self.is_raised(region, index) || region.may_be_stopped_by(&self.body, self.area);
         let region = if is_in_the_way { self.past_body(region, index, look) } else { region };
         let screens = if self.holds_origin { self.screens(region, index) } else { default() };
         region.share_of(&polygons, self.area, &screens).map_or(1.0, |share| share.max(f32::EPSILON))
@@ -178,8 +182,17 @@ impl Silhouette {
 
     /// Whether a partial wall may bear on the lines from a region's eye to it.
     fn is_among_partials(&self, region: &Region<Entity>, index: &WallIndex<Entity>) -> bool {
-        index.has_partial_walls_in(self.surroundings.union_point(region.eye()))
+        index.has_partial_walls_in(self.surroundings.union_point(region.eye()), |_| true)
             || !region.partials().around.is_empty()
+    }
+
+    /// Whether it may be seen where the ground is not.
+    #[inline]
+    fn is_raised(&self, region: &Region<Entity>, index: &WallIndex<Entity>) -> bool {
+        self.height > 0.0
+            && (index.has_partial_walls_in(self.surroundings.union_point(region.eye()), |it| {
+                it.top.is_finite()
+            }) || region.partials().around.iter().any(|it| it.top.is_finite()))
     }
 
     fn filter<'a>(&'a self, seen: &'a Region<Entity>) -> Filter<'a, Entity> {

@@ -23,12 +23,13 @@ impl Churn {
         let place = |rng: &mut Rng| at(rng.f32() * 200. - 100., rng.f32() * 200. - 100.);
         let viewer = Viewer::default().with_range(60.);
         let mut entity = app.world_mut().spawn(place(rng));
-        match rng.u8(..8) {
+        match rng.u8(..10) {
             0 if rng.bool() => entity.insert((viewer, TeamSightOnly, SightTeam(*steps / 50))),
             0 => entity.insert((viewer, SightGroup::default())),
             1 => {
                 entity.insert((viewer, SightLight::default().with_source_radius(2.), WallDepth(2.)))
             }
+            2 if rng.bool() => entity.insert((viewer, FogNeedsLight, SightHeight(3.))),
             2 => entity.insert((viewer, FogViewer::default(), NeedsLight(0.1))),
             3 => entity
                 .insert(OccluderGrid::from_fn(UVec2::splat(5), Vec2::splat(4.), |_| rng.bool())),
@@ -48,6 +49,16 @@ impl Churn {
                     entity.world_scope(|world| world.add_asset::<Mesh>(Rectangle::from_length(9.)));
                 entity.insert((Mesh2d(mesh), Occluder))
             }
+            6 => {
+                let kinds = [
+                    Translucent::Glass(Color::srgb(1., 0.5, 0.)),
+                    Translucent::Smoke(4.),
+                    Translucent::Terrain,
+                ];
+                entity.insert((square(9.), kinds[rng.usize(..3)]))
+            }
+            7 if rng.u8(..8) == 0 => entity.insert(Sunlight::default()),
+            7 => entity.insert((Upright { foot: Vec2::ZERO, radius: 2. }, SightHeight(2.))),
             _ => entity.insert((square(9.), SightTarget::circle(3.))),
         };
         // Half of it is in matches that last a hundred steps each.

@@ -30,11 +30,11 @@ pub fn partial(_: &Bench) {
         }
         for (count, place) in places.iter().enumerate() {
             let mut entity = world.spawn((at(*place), Walk::new(&mut rng, 0.05), SightHeight(1.7)));
-            match count < 200 {
-                true => entity
-                    .insert(Viewer::default().with_range(30.0))
-                    .insert_if(FogViewer::default(), || has_fog),
-                false => entity.insert(target),
+            let eyes = Viewer::default().with_range(30.0);
+            match count {
+                ..200 if has_fog => entity.insert((eyes, FogViewer::default())),
+                ..200 => entity.insert(eyes),
+                _ => entity.insert(target),
             };
         }
         frame_time(&mut app)

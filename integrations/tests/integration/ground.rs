@@ -1,15 +1,10 @@
 //! Cones and fog under a `Camera3d`, read back and checked pixel by pixel.
 
-use std::sync::{Arc, Mutex};
-
 use bevy::{
     camera::RenderTarget,
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     prelude::*,
-    render::{
-        render_resource::TextureFormat,
-        view::screenshot::{Screenshot, ScreenshotCaptured},
-    },
+    render::render_resource::TextureFormat,
 };
 use bevy_visibility_2d::prelude::*;
 use integrations::ground_material::*;
@@ -44,14 +39,7 @@ fn check_pixels<const N: usize>(
     shades: [f32; N],
     expected: impl Fn(&World, Vec2) -> usize,
 ) -> [usize; N] {
-    (0..8).for_each(|_| app.update());
-    let slot = Arc::new(Mutex::new(None));
-    let (writer, target) = (slot.clone(), app.world().get::<RenderTarget>(camera).unwrap().clone());
-    let keep =
-        move |shot: On<ScreenshotCaptured>| *writer.lock().unwrap() = Some(shot.image.clone());
-    app.world_mut().spawn(Screenshot(target)).observe(keep);
-    wait_for(app, |_| slot.lock().unwrap().is_some());
-    let picture = slot.lock().unwrap().take().unwrap();
+    let picture = shoot(app, app.world().get::<RenderTarget>(camera).unwrap().clone());
 
     let (lens, transform) = app.world().entity(camera).components::<(&Camera, &GlobalTransform)>();
     let mut counts = [0; N];

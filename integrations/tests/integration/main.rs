@@ -4,17 +4,27 @@
 mod ground;
 mod ldtk;
 mod rapier;
+#[cfg(feature = "draw_tiles")]
+mod tile_light;
 mod tiled;
 mod vtt;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
 
 use bevy::{
     asset::UnapprovedPathMode,
+    camera::RenderTarget,
     ecs::system::RunSystemOnce,
     log::LogPlugin,
     prelude::*,
-    render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
+    render::{
+        RenderPlugin,
+        pipelined_rendering::PipelinedRenderingPlugin,
+        view::screenshot::{Screenshot, ScreenshotCaptured},
+    },
     winit::WinitPlugin,
 };
 use bevy_visibility_2d::prelude::*;
@@ -42,6 +52,18 @@ fn drawing_app(folder: &Path) -> App {
         bevy.disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>().disable::<LogPlugin>(),
     );
     app
+}
+
+/// The picture on a target, once Bevy has built its pipelines.
+fn shoot(app: &mut App, target: RenderTarget) -> Image {
+    (0..8).for_each(|_| app.update());
+    let slot = Arc::new(Mutex::new(None));
+    let writer = slot.clone();
+    let keep =
+        move |shot: On<ScreenshotCaptured>| *writer.lock().unwrap() = Some(shot.image.clone());
+    app.world_mut().spawn(Screenshot(target)).observe(keep);
+    wait_for(app, |_| slot.lock().unwrap().is_some());
+    slot.lock().unwrap().take().unwrap()
 }
 
 /// An app for the level loaders: a server's, unless they were built to draw.

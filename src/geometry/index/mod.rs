@@ -19,7 +19,7 @@ pub(crate) use self::{
     triangulation::{Link, Portal, Triangulation},
     winding::Winding,
 };
-use super::{Blocks, Fill, Filter, Owner, Wall};
+use super::{Blocks, Fill, Filter, Owner, Surface, Wall};
 
 /// One wall, as [`WallIndex::walls_in`] lists it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -158,10 +158,15 @@ impl<O: Owner> WallIndex<O> {
         self.store.passage_between(from, to, filter).map_or(Vec3::ONE, |passage| passage.tint)
     }
 
-    /// Whether any wall that may be partial may be in a box.
+    /// Whether a wall that may be partial may be in a box, of those whose surfaces `picks` picks.
     #[inline]
-    pub(crate) fn has_partial_walls_in(&self, area: Rect) -> bool {
-        self.store.partial_bvh.any(area, |_, _| true)
+    pub(crate) fn has_partial_walls_in(
+        &self,
+        area: Rect,
+        picks: impl Fn(&Surface<O>) -> bool,
+    ) -> bool {
+        let WallStore { partial_bvh, runs, shapes, .. } = &*self.store;
+        partial_bvh.any(area, |run, _| picks(&shapes[runs[run].shape].surface))
     }
 
     /// A box round all the walls.

@@ -40,6 +40,8 @@ const GREATEST_TILE_SLACK: f32 = 1.0 / 64.0;
 pub(crate) struct PartialWall<O> {
     /// Relative to the eye. If it is filled, the solid is on the left.
     pub ends: [DVec2; 2],
+    /// The unit vector from its first end to its last.
+    pub along: DVec2,
     pub owner: O,
     pub slack: f64,
     pub top: f32,
@@ -172,7 +174,15 @@ impl<O: Owner> WallStore<O> {
             let side =
                 [orient(a, b, eye), a.y - b.y, a.x - b.x].into_iter().find(|it| *it != 0.0)?;
             let way = if is_filled { -side.signum() as i8 } else { 0 };
-            let partial = PartialWall { ends: [a - eye, b - eye], owner, slack, top, medium, way };
+            let partial = PartialWall {
+                ends: [a - eye, b - eye],
+                along: (b - a).normalize(),
+                owner,
+                slack,
+                top,
+                medium,
+                way,
+            };
             (is_filled || (!is_smoke && wall.faces(eye))).then_some((wall, partial))
         })
     }

@@ -123,14 +123,15 @@ impl<O: Owner> Partials<O> {
             is_through: true,
             is_touch: true,
         });
-        crossings.insert_many(0, around);
 
         let [eye, target] = self.heights;
         let (mut smoke, mut smoker, mut stopper) = (0.0, None, None);
         // The walls through which the lower end's solids were entered, and those at which any were left.
         let [mut entered, mut left] = [(); 2].map(|()| SmallVec::<[&PartialWall<O>; 4]>::new());
         let mut panes = SmallVec::<[Crossing<O>; 8]>::new();
-        for crossing @ Crossing { wall, at, is_through, is_touch } in crossings {
+        for crossing @ Crossing { wall, at, is_through, is_touch } in
+            around.chain(crossings.iter().copied())
+        {
             let (top, way) = (f64::from(wall.top), if is_through { wall.way } else { 0 });
             let is_below = eye + (target - eye) * at < top;
             match wall.medium {
@@ -141,11 +142,10 @@ impl<O: Owner> Partials<O> {
                         if way > 0 { &mut entered } else { &mut left }.push(wall);
                     }
                 }
-                Medium::Smoke(distance) => {
-                    let [from, to] = self.below(top);
-                    smoke += f64::from(way) * (to - at.max(from)).max(0.0) * length
-                        / f64::from(distance);
-                    smoker = if way > 0 && at < to { Some(wall.owner) } else { smoker };
+                Medium::Smoke(_) => {
+                    smoke += f64::from(way) * self.smoke_past(wall, at) * length;
+                    smoker =
+                        if way > 0 && at < self.below(top)[1] { Some(wall.owner) } else { smoker };
                 }
                 _ => panes.extend((is_below && (is_through || wall.way == 0)).then_some(crossing)),
             }
@@ -173,6 +173,14 @@ impl<O: Owner> Partials<O> {
             is_past_terrain: terrain > 1,
             hidden_by: stopper.or(solid.map(|wall| wall.owner)).or(smoker.filter(|_| smoke > 1.0)),
         }
+    }
+
+    /// The share of sight that a line of unit length would lose, if a wall's smoke filled it from `at` on.
+    /// That is added where the line enters the smoke, and taken back where it leaves.
+    pub(super) fn smoke_past(&self, wall: &PartialWall<O>, at: f64) -> f64 {
+        let Medium::Smoke(distance) = wall.medium else { return 0.0 };
+        let [from, to] = self.below(wall.top.into());
+        (to - at.max(from)).max(0.0) / f64::from(distance)
     }
 
     /// The shares of the way along a line between which it is below a top.
@@ -206,7 +214,8 @@ fn distinct<O: Owner>(
         // A shape that is only touched is not entered, but the line is still in what it leaves there.
         let way: i32 =
             place.iter().filter(|it| !it.is_touch).map(|it| i32::from(it.wall.way)).sum();
-        let way = if place.iter().any(|it| it.is_touch) { way.max(0) } else { way };
+        let touched = place.iter().filter(|it| it.is_touch).count() as i32;
+        let way = way.max((way + touched).min(0));
         let counted = place.iter().find(|it| i32::from(it.wall.way) == way.signum());
         (!place.is_empty()).then_some(counted.map(|it| it.wall))
     };
@@ -216,8 +225,7 @@ fn distinct<O: Owner>(
 impl<O> PartialWall<O> {
     /// How far a point is to the left of its line.
     fn height_of(&self, point: DVec2) -> f64 {
-        let [a, b] = self.ends;
-        (b - a).perp_dot(point - a) / a.distance(b)
+        self.along.perp_dot(point - self.ends[0])
     }
 
     /// Whether its line runs between the eye and a point, or through the point if it is filled.

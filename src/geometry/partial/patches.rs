@@ -2,7 +2,7 @@
 //!
 //! The passage can change only at a wall, or where its shadow starts or stops, and those are all straight.
 //! So a triangle of the fan is cut into wedges in which no two of those lines cross, and each wedge into a
-//! patch between each two lines. Only the edge of sight in smoke is curved, and is found by halving.
+//! patch between each two lines. Only the edge of sight in smoke is curved, and is found by false position.
 
 use core::f64::consts::TAU;
 
@@ -10,16 +10,20 @@ use bevy::math::{DVec2, Vec3};
 use smallvec::SmallVec;
 
 use super::{PartialWall, Partials, Passage};
-use crate::geometry::{Medium, Owner, plane::within_convex};
+use crate::geometry::{
+    Medium, Owner,
+    plane::{is_beside, within_convex},
+};
 
 /// A wedge that is less than this share of its triangle is only rounding.
 const FINEST: f64 = 1e-9;
 
 /// The widest wedge in smoke, in radians.
-const SMOKY_ANGLE: f64 = TAU / 512.0;
+const SMOKY_ANGLE: f64 = TAU / 256.0;
 
-/// The edge of sight in smoke is found to within this many halvings of a side.
-const HALVINGS: usize = 24;
+/// The edge of sight in smoke is found to within this share of the depth of sight, in up to so many steps.
+const SMOKE_ERROR: f64 = 1e-4;
+const SMOKE_STEPS: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Patch {
@@ -43,6 +47,8 @@ impl Patch {
 /// *nearness* is the distance to that side over its own, which is straight in `t`.
 #[derive(Clone, Copy)]
 struct Line {
+    /// That of its wall, if it is one.
+    wall: Option<usize>,
     /// The `t` and the nearness at each end.
     ends: [DVec2; 2],
 }
@@ -58,7 +64,7 @@ impl Line {
             .map(|it| a.lerp(b, it))
             .map(|it| DVec2::new(it.y, 1.0) / it.element_sum());
         let ends = if a.x < b.x { [a, b] } else { [b, a] };
-        ((a + b).is_finite() && a.x != b.x).then_some(Self { ends })
+        ((a + b).is_finite() && a.x != b.x).then_some(Self { wall: None, ends })
     }
 
     fn at(&self, t: f64) -> f64 {
@@ -74,16 +80,23 @@ impl Line {
 }
 
 impl<O: Owner> Partials<O> {
-    /// Adds the patches of the triangle between the eye and two corners.
-    pub fn cut(&self, triangle @ [first, last]: [DVec2; 2], patches: &mut Vec<Patch>) {
+    /// Adds the patches of the triangle between the eye and two corners, which no walls but these reach.
+    pub fn cut<'a>(
+        &self,
+        triangle @ [first, last]: [DVec2; 2],
+        near: impl IntoIterator<Item = &'a PartialWall<O>>,
+        patches: &mut Vec<Patch>,
+    ) where
+        O: 'a,
+    {
         if first.perp_dot(last) <= 0.0 {
             return;
         }
         let (mut walls, mut lines) = (SmallVec::<[_; 16]>::new(), SmallVec::<[Line; 16]>::new());
-        for wall in &self.walls {
+        for wall in near.into_iter().filter(|wall| !is_beside(triangle, wall.ends)) {
             if let Some(line) = Line::new(triangle, wall.ends) {
+                lines.push(Line { wall: Some(walls.len()), ..line });
                 walls.push(wall);
-                lines.push(line);
                 // A line of sight that ends on one of these passes exactly over the wall's top.
                 let levels =
                     self.below(wall.top.into()).into_iter().filter(|it| 0.0 < *it && *it < 1.0);
@@ -100,15 +113,20 @@ impl<O: Owner> Partials<O> {
         events.sort_unstable_by(f64::total_cmp);
         events.dedup_by(|next, event| *next - *event < FINEST);
 
-        let is_smoke = |wall: &PartialWall<O>| matches!(wall.medium, Medium::Smoke(_));
-        let is_smoky = self.around.iter().chain(walls.iter().copied()).any(is_smoke);
-        let wedge = Wedge { partials: self, walls: &walls, triangle, is_smoky };
         for &sides @ [from, to] in events.array_windows() {
             let middle = from.midpoint(to);
             let spans = |line: &&Line| line.ends[0].x < middle && middle < line.ends[1].x;
             let mut across: SmallVec<[&Line; 8]> = lines.iter().filter(spans).collect();
             across.sort_unstable_by(|a, b| b.at(middle).total_cmp(&a.at(middle)));
-            wedge.cut(sides, &across, patches);
+            let walls: SmallVec<[_; 8]> =
+                across.iter().filter_map(|line| Some(walls[line.wall?])).collect();
+            let is_smoky = self
+                .around
+                .iter()
+                .chain(walls.iter().copied())
+                .any(|it| matches!(it.medium, Medium::Smoke(_)));
+            Wedge { partials: self, walls: &walls, triangle, is_smoky }
+                .cut(sides, &across, patches);
         }
     }
 }
@@ -126,6 +144,17 @@ impl<O: Owner> Wedge<'_, O> {
         self.partials.passage_among(self.walls.iter().copied(), to, |_| [true; 2])
     }
 
+    /// The smoke on the way to a point. Each wall spans the wedge, so this holds on its very sides too.
+    fn smoke(&self, to: DVec2) -> f64 {
+        let crossed = self
+            .walls
+            .iter()
+            .map(|wall| (*wall, wall.along.perp_dot(wall.ends[0]) / wall.along.perp_dot(to)));
+        let walls = self.partials.around.iter().map(|wall| (wall, 0.0)).chain(crossed);
+        let lost = walls.map(|(wall, at)| f64::from(wall.way) * self.partials.smoke_past(wall, at));
+        lost.sum::<f64>() * to.length()
+    }
+
     /// `across` has its lines, from the nearest.
     fn cut(&self, sides @ [from, to]: [f64; 2], across: &[&Line], patches: &mut Vec<Patch>) {
         let rays = sides.map(|t| self.triangle[0].lerp(self.triangle[1], t));
@@ -138,7 +167,7 @@ impl<O: Owner> Wedge<'_, O> {
                 return self.cut([middle, to], across, patches);
             }
         }
-        let (start, mut near) = (patches.len(), [DVec2::ZERO; 2]);
+        let (start, mut near, mut near_smoke) = (patches.len(), [DVec2::ZERO; 2], [0.0; 2]);
         let on = |line: &&Line| [rays[0] / line.at(from), rays[1] / line.at(to)];
         for far in across.iter().map(on).chain([rays]) {
             let corners = [near[0], far[0], far[1], near[1]];
@@ -148,8 +177,17 @@ impl<O: Owner> Wedge<'_, O> {
             let passage = self.passage(corners.iter().sum::<DVec2>() / 4.0);
             let is_open =
                 !(passage.is_behind_wall || passage.solid_top.is_some() || passage.is_past_terrain);
-            if self.is_smoky && is_open && self.cut_smoke(corners, passage.tint, patches) {
-                continue;
+            if self.is_smoky {
+                let far_smoke = far.map(|corner| self.smoke(corner));
+                let [first, last] = core::mem::replace(&mut near_smoke, far_smoke);
+                let smoke = [first, far_smoke[0], far_smoke[1], last];
+                if is_open && smoke.iter().any(|it| (*it > 1.0) != (first > 1.0)) {
+                    patches.extend(self.cut_smoke(
+                        core::array::from_fn(|at| (corners[at], smoke[at])),
+                        passage.tint,
+                    ));
+                    continue;
+                }
             }
             match &mut patches[start..] {
                 [.., last]
@@ -164,27 +202,26 @@ impl<O: Owner> Wedge<'_, O> {
         }
     }
 
-    /// Adds both parts of a patch and returns true, if sight ends within it.
-    fn cut_smoke(&self, corners: [DVec2; 4], tint: Vec3, patches: &mut Vec<Patch>) -> bool {
-        let is_lost = |point| self.passage(point).smoke > 1.0;
-        let states = corners.map(is_lost);
-        if states == [states[0]; 4] {
-            return false;
-        }
+    /// The seen and the hidden part of a patch in which sight ends. Each corner comes with the smoke up to it.
+    fn cut_smoke(&self, corners: [(DVec2, f64); 4], tint: Vec3) -> [Patch; 2] {
         let mut parts = [tint, Vec3::ZERO].map(|share| Patch { corners: SmallVec::new(), share });
-        for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            parts[usize::from(states[this])].corners.push(corners[this]);
-            if states[this] != states[next] {
-                let [mut seen, mut lost] =
-                    if states[next] { [this, next] } else { [next, this] }.map(|it| corners[it]);
-                for _ in 0..HALVINGS {
-                    let middle = seen.midpoint(lost);
-                    *(if is_lost(middle) { &mut lost } else { &mut seen }) = middle;
+        for (at, this) in corners.into_iter().enumerate() {
+            let next = corners[(at + 1) % 4];
+            parts[usize::from(this.1 > 1.0)].corners.push(this.0);
+            if (this.1 > 1.0) != (next.1 > 1.0) {
+                let [mut seen, mut lost] = if next.1 > 1.0 { [this, next] } else { [next, this] };
+                let mut edge = seen;
+                for _ in 0..SMOKE_STEPS {
+                    edge.0 = seen.0.lerp(lost.0, (1.0 - seen.1) / (lost.1 - seen.1));
+                    edge.1 = self.smoke(edge.0);
+                    if (edge.1 - 1.0).abs() < SMOKE_ERROR {
+                        break;
+                    }
+                    *(if edge.1 > 1.0 { &mut lost } else { &mut seen }) = edge;
                 }
-                parts.iter_mut().for_each(|part| part.corners.push(seen));
+                parts.iter_mut().for_each(|part| part.corners.push(edge.0));
             }
         }
-        patches.extend(parts);
-        true
+        parts
     }
 }

@@ -6,6 +6,8 @@
 
 use bevy::math::DVec2;
 
+use crate::geometry::plane::is_beside;
+
 /// A span that is narrower than this is only rounding.
 const FINEST: f64 = 1e-9;
 
@@ -31,9 +33,8 @@ impl Beam {
 
     /// Whether a segment lies wholly to one side of it.
     #[inline]
-    pub fn is_beside(&self, [a, b]: [DVec2; 2]) -> bool {
-        let is_right = (self.first.perp_dot(a) <= 0.0) & (self.first.perp_dot(b) <= 0.0);
-        is_right | ((self.last.perp_dot(a) >= 0.0) & (self.last.perp_dot(b) >= 0.0))
+    pub fn is_beside(&self, ends: [DVec2; 2]) -> bool {
+        is_beside([self.first, self.last], ends)
     }
 
     /// The part of a segment that is in it and behind its wall.

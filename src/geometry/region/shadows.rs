@@ -6,15 +6,18 @@ use bevy::math::{DVec2, Vec2, Vec3};
 
 use super::Region;
 use crate::geometry::{
-    ConeEnd, Medium, Owner, WallStore,
+    ConeEnd, Medium, Owner, Step, WallStore,
     partial::{PartialWall, Partials, Patch},
-    plane::{grown, nearest_on, winding_about, within_convex},
+    plane::{grown, is_beside, nearest_on, winding_about, within_convex},
     trigonometry::unit_at,
 };
 
 /// The angle between points of an arc, and what pushes its chords out to clear it.
 const ARC_ANGLE: f32 = TAU / 128.0;
 const ARC_SCALE: f64 = 1.0004;
+
+/// Two corners are on one ray if they are no more than this many radians apart.
+const IN_LINE: f64 = 1e-12;
 
 /// An open cone has patches out to this many times as far as any partial wall, or as sight goes in smoke.
 const HORIZON: f64 = 4096.0;
@@ -56,7 +59,7 @@ impl<O: Owner> Region<O> {
         self.partials.copy(&other.partials);
     }
 
-    /// Convex pieces that together make up its cones.
+    /// Convex pieces that together make up its cones. They take no notice of glass that can hide nothing.
     pub(crate) fn patches(&self) -> &[Patch] {
         self.patches.get_or_init(|| {
             let reach = self.partials.all().map(|wall| {
@@ -64,7 +67,12 @@ impl<O: Owner> Region<O> {
                 wall.ends[0].length().max(wall.ends[1].length()) + f64::from(smoke.min(1e30))
             });
             let (horizon, mut patches) = (HORIZON * reach.fold(1.0, f64::max), Vec::new());
+            let can_hide = |wall: &&PartialWall<O>| !matches!(wall.medium, Medium::Glass(it) if it.min_element() > 0.0);
+            let (walls, mut near) = (Vec::from_iter(self.partials.walls.iter().filter(can_hide)), Vec::<&PartialWall<O>>::new());
             for cone in &self.cones {
+                let is_wide = cone.width() > Step::QUARTER;
+                near.clear();
+                near.extend(walls.iter().filter(|it| is_wide || !is_beside([cone.first, cone.last], it.ends)));
                 let scale = match cone.end {
                     ConeEnd::Wall(_) | ConeEnd::Bounds => 1.0,
                     ConeEnd::Range => ARC_SCALE,
@@ -73,7 +81,7 @@ impl<O: Owner> Region<O> {
                 let mut rim = cone.precise_rim(ARC_ANGLE, 1.0).map(|point| point * scale);
                 let mut first = rim.next().unwrap_or_default();
                 rim.for_each(|last| {
-                    self.partials.cut([core::mem::replace(&mut first, last), last], &mut patches)
+                    self.partials.cut([core::mem::replace(&mut first, last), last], near.iter().copied(), &mut patches)
                 });
             }
             patches
@@ -86,6 +94,23 @@ impl<O: Owner> Region<O> {
         patches.iter().filter(|patch| !patch.is_seen())
     }
 
+    /// The sides of the shadows, less what two of them share along a ray from the eye.
+    pub(crate) fn shadow_edges(&self) -> Vec<[DVec2; 2]> {
+        let (mut edges, mut on_rays) = (Vec::new(), Vec::new());
+        for side @ [a, b] in self.shadows().flat_map(Patch::sides).filter(|[a, b]| a != b) {
+            match a.perp_dot(b).abs() <= IN_LINE * a.dot(b) {
+                true => on_rays.extend(side.map(|end| (Step::of(a + b), end))),
+                false => edges.push(side),
+            }
+        }
+        on_rays.sort_by_key(|(step, _)| *step);
+        for ray in on_rays.chunk_by_mut(|a, b| b.0 - a.0 <= Step(2)) {
+            ray.sort_unstable_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()));
+            edges.extend(ray.as_chunks().0.iter().map(|[near, far]| [near.1, far.1]));
+        }
+        edges
+    }
+
     /// Convex pieces that cover a box relative to the eye, in its cones or not. There are none if no partial wall
     /// does anything there.
     pub(super) fn patches_over(&self, [min, max]: [DVec2; 2]) -> Vec<Patch> {
@@ -95,7 +120,9 @@ impl<O: Owner> Region<O> {
             let spare = (max - min).max_element() / 1024.0;
             let (min, max) = (min - spare, max + spare);
             let corners = [min, min.with_x(max.x), max, max.with_x(min.x), min];
-            corners.array_windows().for_each(|side| self.partials.cut(*side, &mut patches));
+            corners
+                .array_windows()
+                .for_each(|side| self.partials.cut(*side, &self.partials.walls, &mut patches));
         }
         if patches.iter().all(|patch| patch.share == Vec3::ONE) { Vec::new() } else { patches }
     }

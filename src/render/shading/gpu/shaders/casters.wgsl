@@ -24,14 +24,19 @@ struct Beam {
     distance: f32,
     // Where the rays end, along the middle one.
     far: f32,
-    inverse_sine: f32,
+    sine: f32,
+    inverse_tangent: f32,
+    // See `shares_before`. A wide beam has tangents that grow faster than its sines.
+    rate: f32,
     slope: f32,
     // From zero to one. It moves the strips from pixel to pixel, so that they show no bands.
     dither: f32,
 }
 
-fn dither_at(pixel: vec2<f32>) -> f32 {
-    return 0.01 + 0.98 * fract(dot(floor(pixel), vec2(0.7548777, 0.5698403)));
+fn beam_from(point: vec2<f32>, toward: vec2<f32>, distance: f32, sine: f32, slope: f32, pixel: vec2<f32>) -> Beam {
+    let square = 1.0 - sine * sine;
+    let dither = 0.01 + 0.98 * fract(dot(floor(pixel), vec2(0.7548777, 0.5698403)));
+    return Beam(point, 0.0, toward, distance, distance * square, sine, sqrt(square) / sine, min(1.0 - 0.34 * square, 0.75), slope, dither);
 }
 
 // The ends of a wall, with x along the middle ray.
@@ -46,10 +51,11 @@ fn crossing(wall: vec4<f32>) -> f32 {
     return select(-1.0, mix(wall.x, wall.z, wall.y / (wall.y - wall.w)), (wall.y > 0.0) != (wall.w > 0.0));
 }
 
-// The shares of a disc on one side of two lines that pass so many radii from its centre.
-fn shares_before(offsets: vec2<f32>) -> vec2<f32> {
+// The shares of a disc on one side of two lines, which are so far from its middle to its rim. At the middle, the
+// share grows by `rate`.
+fn shares_before(offsets: vec2<f32>, rate: f32) -> vec2<f32> {
     let within = clamp(offsets, vec2(-1.0), vec2(1.0));
-    return 0.5 + within * (0.66 - 0.16 * within * within);
+    return min(0.5 + within * (0.5 + (rate - 0.5) * (1.0 - within * within)), vec2(1.0));
 }
 
 fn strips_before(share: f32, dither: f32) -> vec2<u32> {
@@ -58,13 +64,21 @@ fn strips_before(share: f32, dither: f32) -> vec2<u32> {
     return ~((ALL_HIDDEN << (counts / 2u)) << (counts - counts / 2u));
 }
 
-// The strips that the part of a placed wall short of `far` is in front of.
-fn cover(beam: Beam, wall: vec4<f32>, far: f32) -> vec2<u32> {
-    let x = clamp(wall.xz, vec2(0.0), vec2(far));
-    let y = select(wall.y + (wall.w - wall.y) / (wall.z - wall.x) * (x - wall.x), wall.yw, x == wall.xz);
-    let shares = shares_before(y * inverseSqrt(x * x + y * y + 1e-30) * beam.inverse_sine);
-    let is_between = max(wall.x, wall.z) > 0.0 && min(wall.x, wall.z) < far;
+// The strips that a placed wall is in front of.
+fn cover(beam: Beam, wall: vec4<f32>) -> vec2<u32> {
+    let x = clamp(wall.xz, vec2(0.0), vec2(beam.far));
+    // A wall that is cut short passes outside the beam there, so only the side that it passes on matters.
+    let sides = (wall.y * (wall.z - x) - wall.w * (wall.x - x)) * select(-1e12, 1e12, wall.z > wall.x);
+    let y = select(sides, wall.yw, x == wall.xz);
+    let shares = shares_before(y / (x + 1e-15) * beam.inverse_tangent, beam.rate);
+    let is_between = max(wall.x, wall.z) > 0.0 && min(wall.x, wall.z) < beam.far;
     return select(vec2(0u), strips_before(shares.x, beam.dither) ^ strips_before(shares.y, beam.dither), is_between);
+}
+
+// The part of a placed wall that is up to `far` along the middle ray.
+fn cut_short(wall: vec4<f32>, far: f32) -> vec4<f32> {
+    let end = vec2(far, wall.y + (wall.w - wall.y) / (wall.z - wall.x) * (far - wall.x));
+    return select(wall, end.xyxy, wall.xxzz > vec4(far));
 }
 
 fn hidden_by_full(beam: Beam, cell: vec4<u32>) -> vec2<u32> {
@@ -76,7 +90,7 @@ fn hidden_by_full(beam: Beam, cell: vec4<u32>) -> vec2<u32> {
             if min(min(dot(ends.xy, ends.xy), dot(ends.zw, ends.zw)), dot(ends.xy, ends.zw)) > depth {
                 break;
             }
-            hidden |= cover(beam, place(beam, ends), beam.far);
+            hidden |= cover(beam, place(beam, ends));
         }
     }
     return hidden;
@@ -112,10 +126,10 @@ fn left_by_partial(beam: Beam, cell: vec4<u32>, already_hidden: vec2<u32>, has_s
             let along = saturate(select(wall.y / (wall.y - wall.w), 0.5, wall.y == wall.w));
             let rise = (medium.w - beam.height) / max(mix(wall.x, wall.z, along), 1e-6) - beam.slope;
             // A source is not so tall as to reach the ground. A share of the strips stands in for that of its height.
-            let tall = clamp(0.5 * beam.slope, 1e-9, 1.0 / beam.inverse_sine);
-            let comb = bits(COMBS + u32(64.0 * shares_before(vec2(min(rise, 1.0) / tall)).x + beam.dither)).xy;
+            let tall = clamp(0.5 * beam.slope, 1e-9, beam.sine);
+            let comb = bits(COMBS + u32(64.0 * shares_before(vec2(min(rise, 1.0) / tall), 0.66).x + beam.dither)).xy;
             let far = min(beam.far, reach * beam.slope / max(beam.slope - tall, 1e-9));
-            hidden |= select(cover(beam, wall, far) & comb, vec2(0u), is_around);
+            hidden |= select(cover(beam, cut_short(wall, far)) & comb, vec2(0u), is_around || min(wall.x, wall.z) >= far);
         } else if is_crossed && medium.x == -2.0 {
             smoke += medium.y * min(x, reach);
         } else if is_crossed && x < reach {
@@ -135,7 +149,7 @@ fn hidden_from_sun(beam: Beam, column: vec4<u32>) -> vec2<u32> {
         if max(wall.x, wall.z) < 0.0 {
             break;
         }
-        hidden |= cover(beam, wall, beam.far);
+        hidden |= cover(beam, wall);
     }
     return hidden;
 }
@@ -179,9 +193,9 @@ fn floor_under_sun(beam: Beam, cell: vec4<u32>) -> f32 {
 // low solid is on top of that.
 fn share_of_source(cells: vec2<u32>, point: vec2<f32>, radius: f32, eye_height: f32, has_tops: bool, pixel: vec2<f32>) -> vec4<f32> {
     let distance = max(length(point), 1e-15);
-    let toward = -point / distance;
-    let sine = clamp(radius / distance, 1e-6, 1.0);
-    var beam = Beam(point, 0.0, toward, distance, distance * (1.0 - sine * sine), 1.0 / sine, eye_height / distance, dither_at(pixel));
+    let nearness = 1.0 / distance;
+    let toward = -point * nearness;
+    var beam = beam_from(point, toward, distance, clamp(radius * nearness, 1e-6, 1.0), eye_height * nearness, pixel);
     // The pseudo-angle of `angle.rs`.
     let turn = 1.0 - toward.x / (abs(toward.x) + abs(toward.y) + 1e-30);
     let cell = bits(cells.x + (u32(f32(cells.y / 4u) * (2.0 - select(turn, -turn, point.y < 0.0))) & (cells.y - 1u)));

@@ -31,13 +31,14 @@ struct Face {
     score: f32,
     start: vec2<f32>,
     way: vec2<f32>,
+    wall: u32,
 }
 
-fn is_crossed(cell: vec4<u32>, start: vec2<f32>, way: vec2<f32>) -> bool {
+fn is_crossed(cell: vec4<u32>, start: vec2<f32>, way: vec2<f32>, but_for: u32) -> bool {
     for (var at = cell.y; at < cell.z; at += 2u) {
         let ends = numbers(at) - start.xyxy;
         let side = ends.zw - ends.xy;
-        if cross2(way, ends.xy) * cross2(way, ends.zw) <= 0.0 && cross2(side, ends.xy) * cross2(side, ends.xy - way) <= 0.0 {
+        if at != but_for && cross2(way, ends.xy) * cross2(way, ends.zw) <= 0.0 && cross2(side, ends.xy) * cross2(side, ends.xy - way) <= 0.0 {
             return true;
         }
     }
@@ -101,18 +102,18 @@ fn fragment(in: Faces) -> @location(0) vec4<f32> {
         let known = vec2(near.r, max(near.b, far.b)) * saturate(3.0 - 3.0 * distance / depth);
         if behind > -0.5 * distance && known.x + known.y > face.score {
             let reach = select(clear, gap, far.b > near.b);
-            face = Face(known, known.x + known.y, spot + outward * 0.05 * clear, outward * reach);
+            face = Face(known, known.x + known.y, spot - outward * 0.01 * clear, outward * reach, at);
         }
     }
     if is_behind && face.score > shown.score {
         shown = face;
     }
-    if shown.score > 0.0 && !is_crossed(cell, in.point + shown.start, shown.way) {
+    if shown.score > 0.0 && !is_crossed(cell, in.point + shown.start, shown.way, shown.wall) {
         vision = max(vision, vec4(shown.known.x, 0.0, shown.known.y, 0.0));
     }
     if any(away != vec2(0.0)) && vision.b < 1.0 {
         away *= min(1.0, 1.4 * gap / length(away));
-        if !is_crossed(cell, in.point, away) {
+        if !is_crossed(cell, in.point, away, 0u) {
             vision.b = max(vision.b, pixel(first_input, in.position.xy + to_pixels * away).b);
         }
     }

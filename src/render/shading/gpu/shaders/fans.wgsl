@@ -15,12 +15,15 @@
 //   A band      the `l` of the line `l · p = 1` of the wall that a triangle enters, and of its own far side
 
 #import bevy_visibility_2d::table::{bits, numbers, pixel, least_around, to_clip, cross2, whole_normal, first_input}
-#import bevy_visibility_2d::casters::{Beam, dither_at, floor_under_sun, hidden_from_sun, left_by_partial, share_of_source}
+#import bevy_visibility_2d::casters::{beam_from, floor_under_sun, hidden_from_sun, left_by_partial, share_of_source}
 
 #ifdef IMAGES
 @group(1) @binding(0) var image: texture_2d<f32>;
 @group(1) @binding(1) var image_sampler: sampler;
 #endif
+
+// Less light than this shows on no screen, and so is not worth the search for its shadows.
+const FAINTEST = 1.0 / 2048.0;
 
 struct Fan {
     @builtin(position) position: vec4<f32>,
@@ -108,7 +111,7 @@ fn light(fan: Fan) -> @location(0) vec4<f32> {
 #else
     let is_band = false;
 #endif
-    if all(color == vec3(0.0)) || (is_band && past_wall <= 1.0) {
+    if all(abs(color) < vec3(FAINTEST)) || (is_band && past_wall <= 1.0) {
         return vec4(0.0);
     }
     let point = select(fan.point, fan.point * (0.9999 / past_wall), is_band);
@@ -129,7 +132,7 @@ fn sun(fan: Fan) -> @location(0) vec4<f32> {
     let turned = vec2(cross2(toward, fan.point), dot(toward, fan.point));
     let place = min(vec2<u32>(max((turned - fan.extras.xy) * fan.extras.zw, vec2(0.0))), vec2(64u, fan.lists.y) - 1u);
     let cell = bits(fan.lists.x + place.y * 64u + place.x);
-    var beam = Beam(fan.point, 0.0, toward, 1e18, 1e18, 1.0 / fan.opening.z, fan.opening.w, dither_at(fan.position.xy));
+    var beam = beam_from(fan.point, toward, 1e12, fan.opening.z, fan.opening.w, fan.position.xy);
     let hidden = hidden_from_sun(beam, bits(fan.lists.x + place.x));
     beam.height = floor_under_sun(beam, cell);
     let share = left_by_partial(beam, cell, hidden, false);
