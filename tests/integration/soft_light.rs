@@ -14,13 +14,26 @@ pub fn sampled_shares(app: &mut App, (eye, radius): (Vec2, f32), points: Vec<Vec
             * ((f32::from(it) + 0.5) / 400.).sqrt()
     };
     let samples: Vec<_> = (0..400).map(sample).collect();
-    let ask = move |sight: LineOfSight| {
-        let share = |point: &Vec2| {
-            samples.iter().filter(|it| sight.is_clear(**it, *point)).count() as f32 / 400.
-        };
-        points.iter().map(share).collect::<Vec<_>>()
+    let everywhere = Rect::from_center_size(eye, Vec2::splat(1e6));
+    let ask = move |sight: LineOfSight| sight.walls_in(everywhere);
+    let walls = app.world_mut().run_system_once(ask).unwrap();
+    let parts = |[a, b]: [Vec2; 2], ends: [Vec2; 2]| {
+        let [a, b, c, d] = [a, b, ends[0], ends[1]].map(|it| it.as_dvec2());
+        (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) <= 0.
     };
-    app.world_mut().run_system_once(ask).unwrap()
+    let share = |point: Vec2| {
+        let aside = |end: Vec2| (point - eye).normalize().perp_dot(end - eye);
+        let is_near = |ends: &[Vec2; 2]| {
+            let [a, b] = ends.map(aside);
+            a.min(b) <= radius && a.max(b) >= -radius
+        };
+        let near: Vec<_> = walls.iter().map(|wall| wall.segment.vertices).filter(is_near).collect();
+        let is_clear = |from: &&Vec2| {
+            !near.iter().any(|wall| parts(*wall, [**from, point]) && parts([**from, point], *wall))
+        };
+        samples.iter().filter(is_clear).count() as f32 / 400.
+    };
+    points.into_iter().map(share).collect()
 }
 
 fn soft(radius: f32) -> (SightLight, Viewer) {

@@ -52,6 +52,13 @@ impl<O: Owner> WallIndex<O> {
 
 impl<O: Owner> WallStore<O> {
     pub fn is_clear(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> bool {
+        self.passes_full_walls(from, to, filter)
+            && (from == to
+                || !self.passage_between(from, to, filter).is_some_and(|it| it.is_hidden()))
+    }
+
+    /// The same, as though there were no partial walls.
+    pub fn passes_full_walls(&self, from: Vec2, to: Vec2, filter: Filter<O>) -> bool {
         if !is_usable(from) || !is_usable(to) {
             return false;
         }
@@ -60,7 +67,6 @@ impl<O: Owner> WallStore<O> {
             let mut nearby = Nearby::new();
             self.follow(&line, 0.0, filter, Wanted::Any, &mut nearby).is_none()
                 && (nearby.is_empty() || self.covers(&line, &nearby, filter).leave_a_way())
-                && !self.passage_between(from, to, filter).is_some_and(|it| it.is_hidden())
         }
     }
 }

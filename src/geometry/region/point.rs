@@ -145,7 +145,12 @@ impl<O: Owner> Region<O> {
         let end = cone.first.length().min(cone.last.length()) - self.doubt.distance;
         let depth = if cone.end == ConeEnd::Open { depth } else { depth.min(end.max(0.0)) };
         let middle = cone.first.normalize().midpoint(cone.last.normalize());
-        self.contains((self.eye().as_dvec2() + middle * depth).as_vec2())
+        let point = (self.eye().as_dvec2() + middle * depth).as_vec2();
+        // A shadow over the far end says nothing of the way there.
+        match self.has_shadows().then(|| self.link.walls.upgrade()).flatten() {
+            Some(walls) => walls.passes_full_walls(self.eye(), point, self.filter()),
+            None => self.contains(point),
+        }
     }
 
     /// What the cones say of a point relative to the eye, unless it is too close to call. A cone that

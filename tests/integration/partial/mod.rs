@@ -95,7 +95,7 @@ fn every_reader_of_a_point_agrees_with_an_oracle_in_three_dimensions() {
 
 #[test]
 fn triangles_memory_and_cells_leave_out_the_shadows() {
-    for seed in 0..crate::seeds(40) {
+    for seed in 0..crate::seeds(80) {
         let (mut app, mut rng, scene, viewer, eye) = stage(seed);
         let (region, mut triangles) = ((**app.region(viewer)).clone(), RegionTriangles::default());
         triangles.build(&region, 99. * scene.tile);

@@ -26,7 +26,7 @@ struct Beam {
     far: f32,
     sine: f32,
     inverse_tangent: f32,
-    // See `shares_before`. A wide beam has tangents that grow faster than its sines.
+    // See `counts_before`. A wide beam has tangents that grow faster than its sines.
     rate: f32,
     slope: f32,
     // From zero to one. It moves the strips from pixel to pixel, so that they show no bands.
@@ -51,17 +51,17 @@ fn crossing(wall: vec4<f32>) -> f32 {
     return select(-1.0, mix(wall.x, wall.z, wall.y / (wall.y - wall.w)), (wall.y > 0.0) != (wall.w > 0.0));
 }
 
-// The shares of a disc on one side of two lines, which are so far from its middle to its rim. At the middle, the
-// share grows by `rate`.
-fn shares_before(offsets: vec2<f32>, rate: f32) -> vec2<f32> {
+// How many strips are on one side of each of two lines, which are so far from the source's middle to its rim. At
+// the middle, their share grows by `rate`.
+fn counts_before(offsets: vec2<f32>, rate: f32, dither: f32) -> vec2<i32> {
     let within = clamp(offsets, vec2(-1.0), vec2(1.0));
-    return min(0.5 + within * (0.5 + (rate - 0.5) * (1.0 - within * within)), vec2(1.0));
+    return vec2<i32>((32.0 + dither) + within * (64.0 * rate + (32.0 - 64.0 * rate) * (within * within)));
 }
 
-fn strips_before(share: f32, dither: f32) -> vec2<u32> {
-    let counts = vec2<u32>(clamp(vec2(i32(share * 64.0 + dither)) - vec2(0, 32), vec2(0), vec2(32)));
-    // In two steps, since a shift by 32 is not defined.
-    return ~((ALL_HIDDEN << (counts / 2u)) << (counts - counts / 2u));
+// The strips that come after the first so many.
+fn strips_after(count: i32) -> vec2<u32> {
+    let rest = ALL_HIDDEN.x << (u32(count) & 31u);
+    return select(vec2(0u, select(0u, rest, count < 64)), vec2(rest, ALL_HIDDEN.y), count < 32);
 }
 
 // The strips that a placed wall is in front of.
@@ -70,9 +70,9 @@ fn cover(beam: Beam, wall: vec4<f32>) -> vec2<u32> {
     // A wall that is cut short passes outside the beam there, so only the side that it passes on matters.
     let sides = (wall.y * (wall.z - x) - wall.w * (wall.x - x)) * select(-1e12, 1e12, wall.z > wall.x);
     let y = select(sides, wall.yw, x == wall.xz);
-    let shares = shares_before(y / (x + 1e-15) * beam.inverse_tangent, beam.rate);
+    let counts = counts_before(y / (x + 1e-15) * beam.inverse_tangent, beam.rate, beam.dither);
     let is_between = max(wall.x, wall.z) > 0.0 && min(wall.x, wall.z) < beam.far;
-    return select(vec2(0u), strips_before(shares.x, beam.dither) ^ strips_before(shares.y, beam.dither), is_between);
+    return select(vec2(0u), strips_after(counts.x) ^ strips_after(counts.y), is_between);
 }
 
 // The part of a placed wall that is up to `far` along the middle ray.
@@ -127,7 +127,7 @@ fn left_by_partial(beam: Beam, cell: vec4<u32>, already_hidden: vec2<u32>, has_s
             let rise = (medium.w - beam.height) / max(mix(wall.x, wall.z, along), 1e-6) - beam.slope;
             // A source is not so tall as to reach the ground. A share of the strips stands in for that of its height.
             let tall = clamp(0.5 * beam.slope, 1e-9, beam.sine);
-            let comb = bits(COMBS + u32(64.0 * shares_before(vec2(min(rise, 1.0) / tall), 0.66).x + beam.dither)).xy;
+            let comb = bits(COMBS + u32(counts_before(vec2(min(rise, 1.0) / tall), 0.66, beam.dither).x)).xy;
             let far = min(beam.far, reach * beam.slope / max(beam.slope - tall, 1e-9));
             hidden |= select(cover(beam, cut_short(wall, far)) & comb, vec2(0u), is_around || min(wall.x, wall.z) >= far);
         } else if is_crossed && medium.x == -2.0 {
