@@ -217,6 +217,7 @@ impl Beam {
 
     /// The stretch of the source that a wall is in front of, as shares of its area, and the share of its height that
     /// the wall hides.
+    #[expect(clippy::manual_clamp, reason = "`clamp` would keep a NaN")]
     fn cover<O>(&self, wall: &PartialWall<O>) -> Option<([f64; 2], f64)> {
         let [a, b] = self.place(wall);
         let [a, b] = if a.x < b.x { [a, b] } else { [b, a] };

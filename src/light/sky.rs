@@ -89,6 +89,7 @@ impl Sunlight {
         power(self.color, self.intensity)
     }
 
+    #[expect(clippy::manual_clamp, reason = "`clamp` would keep a NaN")]
     pub(crate) fn rays(&self) -> Sun {
         let elevation = self.elevation.max(LEAST_ANGLE).min(FRAC_PI_2 - LEAST_ANGLE);
         let softness = self.softness.max(SOFTNESS[0]).min(SOFTNESS[1]).min(elevation / 2.0);

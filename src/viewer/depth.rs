@@ -75,6 +75,7 @@ impl LitRegionItem<'_, '_> {
     }
 
     /// How it reaches a point in world space, if it does so only by its depth.
+    #[expect(clippy::manual_clamp, reason = "`clamp` would keep a NaN")]
     pub fn in_wall(&self, point: Vec2) -> Option<InWall> {
         if !self.is_deep() || self.seen.contains(point) || !self.region().contains(point) {
             return None;
@@ -105,6 +106,7 @@ impl LitRegionItem<'_, '_> {
 
 type Settings = (Option<&'static WallDepth>, Option<&'static WallFade>);
 
+#[expect(clippy::manual_clamp, reason = "`clamp` would keep a NaN")]
 pub(super) fn penetrate_solids(
     walls: Res<Walls>,
     mut viewers: Query<(Ref<VisibleRegion>, Settings, &mut Penetrated)>,

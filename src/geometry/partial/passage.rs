@@ -65,6 +65,7 @@ impl<O: Owner> Partials<O> {
 
     /// The same, if no walls but these can be on the way. Given a margin, `open_sides` says whether the full
     /// walls leave that much room on the left of the line, and on its right.
+    #[expect(clippy::manual_clamp, reason = "`clamp` would keep a NaN")]
     pub fn passage_among<'a>(
         &'a self,
         walls: impl IntoIterator<Item = &'a PartialWall<O>>,
