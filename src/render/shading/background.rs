@@ -19,7 +19,7 @@ impl Backgrounds<'_, '_> {
         }
         let place = |target: &RenderTarget| target.normalize(self.windows.iter().next());
         let is_earlier = |(other, its): &(&Camera, &RenderTarget)| {
-            other.is_active && other.order < own.order && place(*its) == place(target)
+            other.is_active && other.order < own.order && place(its) == place(target)
         };
         let earlier = || self.cameras.iter().filter(is_earlier).map(|(other, _)| other);
         let viewport = |camera: &Camera| camera.physical_viewport_rect().unwrap_or_default();
